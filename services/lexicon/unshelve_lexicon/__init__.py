@@ -1,0 +1,1 @@
+"""Word counts, automata and look-up."""

@@ -1,0 +1,1 @@
+"""Images to lines to text, and the training of line recognizers."""

@@ -1,0 +1,1 @@
+"""Text to better text, and the training of correctors."""

@@ -1,0 +1,1 @@
+"""Pseudo-data: rendered lines and OCR noise."""
