@@ -1,0 +1,35 @@
+"""The lexicon service's routes."""
+
+from functools import lru_cache, partial
+
+from fastapi import FastAPI
+
+from unshelve_core.messages import StoreId
+from unshelve_core.messages.lexicon import AutomatonInfo, CompileAutomaton, LookUp, WordEntry
+from unshelve_core.service import create_shell, internal_router
+from unshelve_core.settings import Settings
+from unshelve_core.store import Store
+from unshelve_lexicon.automata import create_automaton
+from unshelve_lexicon.counts import WordCounts
+
+
+def create_app() -> FastAPI:
+    settings = Settings()
+    store = Store.of(settings)
+    load_counts = lru_cache(maxsize=8)(partial(WordCounts.load, store))
+    router = internal_router(settings)
+
+    @router.put("/automata/{automaton_id}", tags=["automata"])
+    def put_automaton(automaton_id: StoreId, request: CompileAutomaton) -> AutomatonInfo:
+        """Count words and compile them. Decoders keep what they have loaded, so other texts need another id."""
+        return create_automaton(store, automaton_id, request)
+
+    @router.post("/automata/{automaton_id}/look-up", tags=["automata"])
+    def look_up(automaton_id: StoreId, request: LookUp) -> list[WordEntry]:
+        """The count and probability of each word, whatever its case and Unicode form."""
+        counts = load_counts(automaton_id)
+        return [counts.look_up(word) for word in request.words]
+
+    app = create_shell("Unshelve lexicon")
+    app.include_router(router)
+    return app

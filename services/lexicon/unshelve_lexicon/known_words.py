@@ -1,0 +1,53 @@
+"""The determinized, minimized automaton of known words (sections 5.2 and 5.3). Nothing else imports pynini."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from unshelve_core.errors import NotInstalled
+from unshelve_core.search.automaton import BOUNDARY, State
+from unshelve_lexicon.smoothing import Spelling
+
+_DELTA = 1e-7
+"""Weights this close are equal. OpenFst's default would move a word's probability by a thousandth."""
+
+
+def known_word_states(probabilities: Mapping[Spelling, float]) -> list[State]:
+    """States in which the path of each word and a boundary has that word's probability. The start is state 0.
+
+    Minimization pushes weights towards the start. It does so in the log semiring, so that an arc's weight is the
+    probability of its symbol given the word so far, which is what a model's probability can be interpolated with.
+    """
+    try:
+        import pynini
+    except ImportError as error:
+        raise NotInstalled(
+            "Compiling an automaton needs pynini, which has wheels for Linux on x86-64 only. "
+            "Run the suite with Docker Compose, or install conda-forge's pynini."
+        ) from error
+    acceptor = pynini.determinize(_word_paths(pynini, probabilities), delta=_DELTA).minimize(delta=_DELTA)
+    acceptor.rmepsilon().topsort()
+    return [
+        State({arc.ilabel - 1: (arc.nextstate, _cost(acceptor, arc)) for arc in acceptor.arcs(state)})
+        for state in acceptor.states()
+    ]
+
+
+def _word_paths(pynini: Any, probabilities: Mapping[Spelling, float]) -> Any:
+    """Figure 2a: a path for each word. A label is its symbol plus 1, since OpenFst reads 0 as ε."""
+    acceptor = pynini.Fst("log64")
+    start, free = acceptor.add_state(), pynini.Weight.one("log64")
+    acceptor.set_start(start)
+    for word, probability in probabilities.items():
+        state = start
+        for symbol in (*word, BOUNDARY):
+            target = acceptor.add_state()
+            acceptor.add_arc(state, pynini.Arc(symbol + 1, symbol + 1, free, target))
+            state = target
+        acceptor.set_final(state, pynini.Weight("log64", -math.log(probability)))
+    return acceptor
+
+
+def _cost(acceptor: Any, arc: Any) -> float:
+    ends_word = arc.ilabel - 1 == BOUNDARY
+    return float(arc.weight) + (float(acceptor.final(arc.nextstate)) if ends_word else 0)
