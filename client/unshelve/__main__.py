@@ -1,0 +1,3 @@
+from unshelve.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""The `unshelve` command: its arguments and its help. Each command's work is imported only when it runs."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from unshelve.choices import Engine
+
+app = Typer(
+    help="OCR that learns a book from about ten transcribed pages, and reads the rest.",
+    epilog="With UNSHELVE_URL and UNSHELVE_KEY set, commands use that server. "
+    "Otherwise they start what they need, on the data in UNSHELVE_HOME.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images and PDFs, or folders of them.")]
+Project = Annotated[str, Option(metavar="P", help="The project. It is made on first use.")]
+Language = Annotated[str | None, Option(metavar="MODEL", help="Tesseract's model; the project's by default.")]
+Minutes = Annotated[float, Option(metavar="N", min=0.05, max=24 * 60, help="The time limit of the whole job.")]
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="With 0, any free port.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="With 0.0.0.0, other machines can connect.")] = "127.0.0.1",
+) -> None:
+    """Serve the HTTP API until interrupted."""
+    from unshelve.commands.serve import serve
+
+    serve(host, port)
+
+
+@app.command()
+def digitize(
+    paths: Paths,
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write. Subfolders are mirrored.")],
+    project: Project = "default",
+    language: Language = None,
+    formats: Annotated[str, Option("--format", metavar="LIST", help="Any of txt,json,alto,page,hocr.")] = "txt",
+    engine: Annotated[Engine | None, Option(help="Read with this, whatever the project's pipeline is.")] = None,
+) -> None:
+    """Read scans and write their text."""
+    from unshelve.commands.digitize import digitize
+
+    digitize(paths, out, project=project, language=language, formats=formats, engine=engine)
+
+
+@app.command()
+def train(
+    paths: Paths,
+    project: Project,
+    unlabeled: Annotated[list[Path] | None, Option(metavar="PATH", help="Untranscribed pages of the book.")] = None,
+    language: Language = None,
+    minutes: Minutes = 10,
+) -> None:
+    """Learn a book from transcribed pages or lines.
+
+    Beside each image lies its text in NAME.gt.txt or NAME.txt, or its ALTO or PAGE in NAME.xml.
+    """
+    from unshelve.commands.train import train
+
+    train(paths, unlabeled or [], project=project, language=language, minutes=minutes)
+
+
+@app.command()
+def train_corrector(
+    source: Annotated[Path, Option(metavar="FILE", help="Lines as an OCR engine read them.")],
+    target: Annotated[Path, Option(metavar="FILE", help="The same lines, corrected.")],
+    project: Project,
+    minutes: Minutes = 5,
+) -> None:
+    """Learn to correct OCR text, with no images."""
+    from unshelve.commands.correction import train_corrector
+
+    train_corrector(source, target, project=project, minutes=minutes)
+
+
+@app.command()
+def correct(file: Annotated[Path, Argument(metavar="FILE", help="OCR text.")], project: Project) -> None:
+    """Correct OCR text: one line out for each line in."""
+    from unshelve.commands.correction import correct
+
+    correct(file, project=project)
+
+
+@app.command()
+def pipelines(
+    project: Annotated[str, Option(metavar="P", help="The project.")],
+    use: Annotated[str | None, Option(metavar="ID", help="Go back to this pipeline, or to `none`.")] = None,
+) -> None:
+    """List a project's pipelines, or go back to one."""
+    from unshelve.commands.pipelines import pipelines
+
+    pipelines(project, use)
+
+
+@app.command()
+def demo(
+    out: Annotated[Path | None, Option(metavar="DIR", help="Keep the book and its readings here.")] = None,
+    minutes: Minutes = 2.5,
+) -> None:
+    """Render a small book, learn it, and compare."""
+    from unshelve.commands.demo import demo
+
+    demo(out, minutes)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As Ctrl-C does, it cancels the command's job.
+    try:
+        app(prog_name="unshelve")
+    except Exception as error:
+        from unshelve.commands.failures import explain
+
+        if (message := explain(error)) is None:
+            raise
+        sys.exit(f"Error: {message}")

@@ -1,0 +1,124 @@
+"""The typed client: one method for each thing that the gateway does."""
+
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from unshelve.choices import DocumentFormat, Engine, Layer, PageFormat
+from unshelve.connection import Connection, path
+from unshelve.correction import Correction
+from unshelve.schemas.documents import Document, LineCorrection, PageText, Reading
+from unshelve.schemas.evaluation import Evaluation, EvaluationRequest
+from unshelve.schemas.jobs import DigitizeRequest, Job, Outcome, TrainRequest
+from unshelve.schemas.projects import Model, NewProject, Pipeline, PipelineChoice, Project, ProjectSettings
+from unshelve.sources import Source
+from unshelve.uploads import printable, upload
+from unshelve_core.errors import Conflict
+from unshelve_core.messages.ocr import Language
+
+
+class Client:
+    """A connection to one gateway. A problem that it reports is raised as an `unshelve_core.errors.UnshelveError`."""
+
+    def __init__(self, url: str, key: str) -> None:
+        self._connection = Connection(url, key)
+        self._call = self._connection.call
+        self.correction = Correction(self._connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def open_project(self, name: str) -> Project:
+        """The project of this name, made if it is new."""
+        try:
+            return self._call("POST", path("projects"), Project, NewProject(name=name))
+        except Conflict:
+            return self.project(name)
+
+    def project(self, name: str) -> Project:
+        return self._call("GET", path("projects", name), Project)
+
+    def change_project(self, name: str, settings: ProjectSettings) -> Project:
+        return self._call("PATCH", path("projects", name), Project, settings)
+
+    def pipelines(self, project: str) -> list[Pipeline]:
+        return self._call("GET", path("projects", project, "pipelines"), list[Pipeline])
+
+    def use_pipeline(self, project: str, pipeline_id: str | None) -> Project:
+        choice = PipelineChoice(pipeline_id=pipeline_id)
+        return self._call("PUT", path("projects", project, "pipeline"), Project, choice)
+
+    def models(self, project: str) -> list[Model]:
+        return self._call("GET", path("projects", project, "models"), list[Model])
+
+    def language(self, name: str) -> Language:
+        """The letters that a Tesseract model can output. It raises `UnknownLanguage` where the server lacks it."""
+        return self._call("GET", path("languages", name), Language)
+
+    def read(
+        self, scan: Path, *, project: str | None = None, language: str | None = None, engine: Engine | None = None
+    ) -> Reading:
+        """Read one page at once. The server keeps nothing."""
+        options = {"project": project, "language": language, "engine": engine}
+        form = {name: str(value) for name, value in options.items() if value is not None}
+        with scan.open("rb") as file:
+            return self._call("POST", path("read"), Reading, files={"file": (printable(scan.name), file)}, data=form)
+
+    def upload(self, project: str, scans: Iterable[Source | Path]) -> Iterator[Document]:
+        """Upload as the result is iterated: one document for each scan, in order."""
+        sources = (scan if isinstance(scan, Source) else Source(scan, scan.name) for scan in scans)
+        return upload(self._connection, project, sources)
+
+    def page(self, document_id: str, number: int, layer: Layer = Layer.HUMAN) -> PageText:
+        return self._call("GET", path("documents", document_id, "pages", number), PageText, params={"layer": layer})
+
+    def correct_line(self, document_id: str, page: int, line_id: str, text: str) -> PageText:
+        address = path("documents", document_id, "pages", page, "lines", line_id)
+        return self._call("PUT", address, PageText, LineCorrection(text=text))
+
+    def export(self, document_id: str, format: DocumentFormat = DocumentFormat.TXT) -> bytes:
+        return self._connection.send("GET", path("documents", document_id, "export", format)).content
+
+    def export_page(self, document_id: str, page: int, format: PageFormat) -> bytes:
+        return self._connection.send("GET", path("documents", document_id, "pages", page, "export", format)).content
+
+    def digitize(self, project: str, request: DigitizeRequest) -> Job:
+        return self._call("POST", path("projects", project, "jobs", "digitize"), Job, request)
+
+    def train(self, project: str, request: TrainRequest) -> Job:
+        return self._call("POST", path("projects", project, "jobs", "train"), Job, request)
+
+    def job(self, job_id: str) -> Job:
+        return self._call("GET", path("jobs", job_id), Job)
+
+    def cancel(self, job_id: str) -> Job:
+        return self._call("POST", path("jobs", job_id, "cancel"), Job)
+
+    def follow(self, job_id: str) -> Iterator[Job]:
+        """The job's state every so often, until it has ended."""
+        started = time.monotonic()
+        while (job := self.job(job_id)).ended is None:
+            yield job
+            # Asking takes processor time from the job, so ask often only where its end is near.
+            elapsed = time.monotonic() - started
+            expected = elapsed * (1 - job.progress) / job.progress if job.progress else elapsed / 4
+            time.sleep(min(max(expected / 3, 0.04), 1))
+        yield job
+
+    def wait(self, job_id: str) -> Job:
+        """The job, once it has ended."""
+        return next(job for job in self.follow(job_id) if job.ended is not None)
+
+    def outcomes(self, job_id: str, start: int = 0) -> Iterator[Outcome]:
+        """The outcomes from position `start` on, fetched as they are iterated."""
+        address, limit = path("jobs", job_id, "outcomes"), 32
+        while batch := self._call("GET", address, list[Outcome], params={"start": start, "limit": limit}):
+            yield from batch
+            start, limit = batch[-1].position + 1, min(2 * limit, 1000)
+
+    def evaluate(self, output: str, truth: str) -> Evaluation:
+        return self._call("POST", path("evaluate"), Evaluation, EvaluationRequest(output=output, truth=truth))

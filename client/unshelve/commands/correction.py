@@ -1,0 +1,23 @@
+"""`unshelve train-corrector` and `unshelve correct`."""
+
+import sys
+from pathlib import Path
+
+from unshelve.commands.progress import progress_bar
+from unshelve.commands.server import connect
+from unshelve.commands.train import TimeLimit, finish
+
+
+def train_corrector(source: Path, target: Path, *, project: str, minutes: float) -> None:
+    limit = TimeLimit(minutes)
+    with connect("postcorrect", "lexicon", "synth") as client:
+        client.open_project(project)
+        finish(client, client.correction.train(project, source, target, minutes=limit.minutes_left))
+
+
+def correct(file: Path, *, project: str) -> None:
+    with connect("postcorrect") as client, progress_bar("Correcting") as bar:
+        client.open_project(project)
+        corrected = client.correction.correct_file(project, file)
+        bar.show("Correcting", 1)
+    sys.stdout.buffer.write(corrected)

@@ -1,0 +1,1 @@
+"""Keys, and the guard in front of every route."""

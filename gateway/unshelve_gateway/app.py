@@ -1,0 +1,77 @@
+"""The gateway's app: the public API."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.security import HTTPBearer
+
+from unshelve_core.service import create_shell
+from unshelve_gateway.access.guard import Guard
+from unshelve_gateway.access.keys import ensure_owner_key
+from unshelve_gateway.correction import routes as correction
+from unshelve_gateway.database import engine, migrate
+from unshelve_gateway.digitizing import routes as digitizing
+from unshelve_gateway.documents import routes as documents
+from unshelve_gateway.evaluation import routes as evaluation
+from unshelve_gateway.formats import routes as exports
+from unshelve_gateway.jobs import queues
+from unshelve_gateway.jobs import routes as jobs
+from unshelve_gateway.pipelines import routes as pipelines
+from unshelve_gateway.projects import routes as projects
+from unshelve_gateway.settings import settings
+from unshelve_gateway.training import routes as training
+
+_DESCRIPTION = """
+Unshelve reads scanned books, and learns to read a book far better from about ten transcribed pages.
+
+Send `Authorization: Bearer KEY` with every call. The first start writes a key to the file `key` in the server's home.
+Every error is an RFC 9457 problem detail, whose `code` is stable and whose `detail` names the cause.
+
+- **One page**: `POST /v1/read`.
+- **A book**: make a project, upload documents, start a `digitize` job, wait until it has `ended`, export each document.
+- **To learn a book**: upload documents with their transcriptions, and start a `train` job. Later jobs use its result.
+"""
+_TAGS = {
+    "reading": "Read one page at once, or many as a job.",
+    "projects": "A project holds the documents of one book or language, and what was learned from them.",
+    "documents": "Uploaded files, their pages and their text layers.",
+    "exports": "The text of a document or a page, as a file.",
+    "jobs": "Progress, the outcome of each page, and cancelling. Jobs outlast a restart of the server.",
+    "training": "Learn a book, and choose among the pipelines that came of it.",
+    "correction": "For OCR text that has no images.",
+    "evaluation": "Compare any text with its ground truth.",
+}
+
+
+def _start_up() -> None:
+    settings().home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    migrate(engine())
+    ensure_owner_key(settings().home / "key")
+    queues.launch()
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # There is nothing to shut down: stopping is a crash like any other, from which the next start recovers.
+    await asyncio.to_thread(_start_up)
+    yield
+
+
+def create_app() -> FastAPI:
+    app = create_shell(
+        "Unshelve",
+        description=_DESCRIPTION,
+        openapi_tags=[{"name": name, "description": description} for name, description in _TAGS.items()],
+        generate_unique_id_function=lambda route: route.name,
+        redoc_url=None,
+        lifespan=_lifespan,
+    )
+    app.add_middleware(Guard)
+    declared_key = Depends(HTTPBearer(auto_error=False))  # For the OpenAPI page. The guard does the checking.
+    for feature in (digitizing, projects, documents, exports, jobs, training, pipelines, correction, evaluation):
+        app.include_router(feature.router, prefix="/v1", dependencies=[declared_key])
+    app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
+    return app

@@ -1,0 +1,1 @@
+"""Training correctors, and correcting text that has no images."""

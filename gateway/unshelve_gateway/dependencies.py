@@ -1,0 +1,48 @@
+"""What routes ask for: a session, and the thing that their address names."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from fastapi import Depends, Path, Query
+from sqlmodel import Session
+
+from unshelve_gateway.database import open_session
+from unshelve_gateway.documents.tables import DocumentRow, PageRow, find_document, find_page
+from unshelve_gateway.jobs.tables import JobRow, find_job
+from unshelve_gateway.projects.tables import ProjectRow, find_project
+
+_LARGEST_INTEGER = 2**31 - 1
+Start = Annotated[int, Query(ge=0, le=_LARGEST_INTEGER, description="How many to skip.")]
+Limit = Annotated[int, Query(ge=1, le=1000, description="How many to list at most.")]
+
+
+def _session() -> Iterator[Session]:
+    with open_session() as session:
+        yield session
+
+
+Db = Annotated[Session, Depends(_session)]
+
+
+def _project(db: Db, project: Annotated[str, Path(description="The project's name.")]) -> ProjectRow:
+    return find_project(db, project)
+
+
+def _document(db: Db, document_id: str) -> DocumentRow:
+    return find_document(db, document_id)
+
+
+def _job(db: Db, job_id: str) -> JobRow:
+    return find_job(db, job_id)
+
+
+TheProject = Annotated[ProjectRow, Depends(_project)]
+TheDocument = Annotated[DocumentRow, Depends(_document)]
+TheJob = Annotated[JobRow, Depends(_job)]
+
+
+def _page(db: Db, document: TheDocument, number: Annotated[int, Path(ge=1, le=_LARGEST_INTEGER)]) -> PageRow:
+    return find_page(db, document, number)
+
+
+ThePage = Annotated[PageRow, Depends(_page)]

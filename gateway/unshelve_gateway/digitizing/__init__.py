@@ -1,0 +1,1 @@
+"""Reading pages: one at once, or many as a job."""

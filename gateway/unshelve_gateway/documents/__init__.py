@@ -1,0 +1,1 @@
+"""Uploaded files, their pages, and the pages' text layers."""

@@ -1,0 +1,1 @@
+"""Error rates of any text against its ground truth."""

@@ -1,0 +1,1 @@
+"""Text, JSON, ALTO, PAGE and hOCR, read into the page model and written from it."""

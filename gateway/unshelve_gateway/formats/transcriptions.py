@@ -1,0 +1,94 @@
+"""Reading what people transcribed: plain text, or ALTO or PAGE with its lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lxml import etree
+
+from unshelve_core.errors import UnreadableFile
+from unshelve_core.page import Layout, Line, Point
+from unshelve_core.text import decode, split_lines, tidy
+from unshelve_gateway.formats import alto, page_xml
+from unshelve_gateway.formats.xml import FilePoint, XmlPage
+
+Size = tuple[int, int]
+_READERS = {"alto": alto.read, "PcGts": page_xml.read}
+
+
+@dataclass(frozen=True)
+class Transcription:
+    """The text of one page. With a layout there is one text, perhaps empty, for each of its lines."""
+
+    lines: list[str]
+    layout: Layout | None = None
+
+
+def read_transcription(content: bytes, name: str, sizes: Sequence[Size]) -> list[Transcription]:
+    """One for each of the first pages of a scan whose pages have these sizes."""
+    if name.lower().endswith(".xml"):
+        pages = _read_xml(content, name)
+        _check_count(name, len(pages), len(sizes))
+        return [_fit(page, size) for page, size in zip(pages, sizes, strict=False)]
+    return _read_text(decode(content, name), name, len(sizes))
+
+
+def _read_text(text: str, name: str, page_count: int) -> list[Transcription]:
+    if page_count > 1 and "\f" not in text:
+        raise UnreadableFile(
+            f"{name} has no form feed (U+000C), and its scan has {page_count} pages. End each with one."
+        )
+    parts = text.split("\f") if page_count > 1 else [text.replace("\f", "\n")]
+    pages = [Transcription([line for line in map(tidy, split_lines(part)) if line]) for part in parts]
+    while pages and not pages[-1].lines:
+        pages.pop()
+    _check_count(name, len(pages), page_count)
+    return pages
+
+
+def _check_count(name: str, transcribed: int, scanned: int) -> None:
+    if transcribed > scanned:
+        raise UnreadableFile(f"{name} holds {transcribed} pages, and its scan has {scanned}.")
+
+
+def _read_xml(content: bytes, name: str) -> list[XmlPage]:
+    try:
+        root = etree.fromstring(content.lstrip(), etree.XMLParser(resolve_entities=False, remove_comments=True))
+    except etree.XMLSyntaxError as error:
+        raise UnreadableFile(f"{name} is not well-formed XML: {error.msg}") from error
+    doctype = root.getroottree().docinfo.internalDTD
+    if doctype is not None and any(doctype.iterentities()):
+        raise UnreadableFile(f"{name} defines XML entities, which are not expanded. Write their text in place.")
+    kind = etree.QName(root).localname
+    if kind not in _READERS:
+        raise UnreadableFile(f"{name} is neither ALTO nor PAGE: its root is <{kind}>.")
+    try:
+        return _READERS[kind](root)
+    except ValueError as error:
+        raise UnreadableFile(f"{name} has a coordinate or index that is no number: {error}") from error
+
+
+def _fit(page: XmlPage, size: Size) -> Transcription:
+    """The page's lines in the scan's pixels. Where they cannot be placed, its text alone, to be aligned."""
+    width, height = page.size or size
+    scale = size[0] / width, size[1] / height
+    same_shape = abs(scale[0] / scale[1] - 1) < 0.05
+    if not (page.lines and same_shape and all(len(line.polygon) >= 3 for line in page.lines)):
+        return Transcription([text for line in page.lines for text in map(tidy, split_lines(line.text)) if text])
+
+    def placed(points: Sequence[FilePoint]) -> list[Point]:
+        return [(_within(x * scale[0], size[0]), _within(y * scale[1], size[1])) for x, y in points]
+
+    lines = [
+        Line(
+            id=f"l{number}",
+            region=f"r{line.region}",
+            polygon=placed(line.polygon),
+            baseline=placed(line.baseline) or None,
+        )
+        for number, line in enumerate(page.lines, 1)
+    ]
+    return Transcription([tidy(line.text) for line in page.lines], Layout(width=size[0], height=size[1], lines=lines))
+
+
+def _within(value: float, most: int) -> int:
+    return round(min(max(value, 0), most))

@@ -1,0 +1,1 @@
+"""Durable jobs on DBOS: their state, their queues, and the runs that they wait for."""

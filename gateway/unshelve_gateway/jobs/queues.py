@@ -1,0 +1,82 @@
+"""DBOS: its queues, and the start of each job's workflow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dbos import DBOS, DBOSConfig, SetWorkflowID
+from sqlmodel import Session, col, select
+
+from unshelve.schemas.jobs import Job, JobKind
+from unshelve_gateway.database import open_session, sqlite_engine
+from unshelve_gateway.jobs.tables import JobRow
+from unshelve_gateway.settings import settings
+
+PAGES = "pages"
+TRAINING = "training"
+_WORKFLOWS_VERSION = "1"
+"""Raise it when a workflow's steps change. DBOS's default, a hash of the source, strands work at any edit."""
+Workflow = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class _Kind:
+    workflow: Workflow
+    queue: str | None
+
+
+_KINDS: dict[str, _Kind] = {}
+
+
+def job_workflow(kind: JobKind, queue: str | None = None) -> Callable[[Workflow], Workflow]:
+    """Make a function of a job's id the durable workflow of one kind of job."""
+
+    def register(function: Workflow) -> Workflow:
+        _KINDS[kind] = _Kind(DBOS.workflow(name=kind)(function), queue)
+        return _KINDS[kind].workflow
+
+    return register
+
+
+def launch() -> None:
+    """Start DBOS, which resumes the work that was under way."""
+    DBOS(config=_configuration())
+    DBOS.launch()
+    # Slots refill only at a poll. Each page wakes the queue as it ends, so the interval is a mere fallback.
+    DBOS.register_queue(PAGES, worker_concurrency=2 * settings().cores + 2, polling_interval_sec=0.5)
+    DBOS.register_queue(TRAINING, worker_concurrency=1)
+    with open_session() as db:
+        # A job that was saved just before a crash has no workflow yet. For the others this does nothing.
+        for job in db.exec(select(JobRow).where(JobRow.status == "queued").order_by(col(JobRow.created))):
+            _start(job)
+
+
+def submit(db: Session, job: JobRow) -> Job:
+    """Commit a new job, and start it."""
+    db.add(job)
+    db.commit()
+    if job.ended is None:
+        _start(job)
+    return Job.model_validate(job)
+
+
+def _start(job: JobRow) -> None:
+    kind = _KINDS[job.kind]
+    with SetWorkflowID(job.id):
+        if kind.queue:
+            DBOS.enqueue_workflow(kind.queue, kind.workflow, job.id)
+            DBOS.wake_queue(kind.queue)
+        else:
+            DBOS.start_workflow(kind.workflow, job.id)
+
+
+def _configuration() -> DBOSConfig:
+    config = DBOSConfig(
+        name="unshelve", application_version=_WORKFLOWS_VERSION, executor_id="gateway", log_level="WARNING"
+    )
+    if url := settings().database_url:
+        config["system_database_url"] = url
+    else:
+        # Tasks are idempotent, so one whose end is lost in a power cut is merely done again.
+        engine = sqlite_engine(settings().home / "tasks.db", "NORMAL")
+        config["system_database_url"], config["system_database_engine"] = str(engine.url), engine
+    return config

@@ -1,0 +1,1 @@
+"""Projects: a name, a language and an alphabet."""

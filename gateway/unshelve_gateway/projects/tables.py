@@ -1,0 +1,31 @@
+"""The table of projects."""
+
+from datetime import datetime
+
+from sqlmodel import Field, Session, SQLModel, select
+
+from unshelve_core.errors import NotFound
+from unshelve_core.messages.postcorrect import Corrector
+from unshelve_core.store import new_id
+from unshelve_core.text import nfc
+from unshelve_gateway.database import json_field, now
+
+
+class ProjectRow(SQLModel, table=True):
+    __tablename__ = "projects"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    name: str = Field(unique=True)
+    language: str | None = None
+    alphabet: list[str] = json_field(list[str], default_factory=list)
+    pipeline_id: str | None = None
+    text_corrector: Corrector | None = json_field(Corrector, default=None)
+    """Trained from text pairs alone. It never follows a recognizer, whose errors it has not seen."""
+    created: datetime = Field(default_factory=now)
+
+
+def find_project(db: Session, name: str) -> ProjectRow:
+    project = db.exec(select(ProjectRow).where(ProjectRow.name == nfc(name))).first()
+    if project is None:
+        raise NotFound(f"There is no project {name}. POST /v1/projects makes one.")
+    return project

@@ -1,0 +1,1 @@
+"""The job that learns a book."""
