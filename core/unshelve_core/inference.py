@@ -5,8 +5,9 @@ import os
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
+from onnxruntime import InferenceSession as Session
 
-Session = onnxruntime.InferenceSession
+__all__ = ["Session", "device_of", "open_session"]
 _CUDA = "CUDAExecutionProvider"
 
 

@@ -1,4 +1,7 @@
-"""The page model. Every coordinate is in the pixels of the original scan, as its file stores them."""
+"""The page model. Every coordinate is in the pixels of the original scan as a viewer shows it.
+
+That is after the EXIF orientation or the PDF page's `/Rotate`, and before any turn that the line finder decides on.
+"""
 
 from typing import Literal, NamedTuple
 

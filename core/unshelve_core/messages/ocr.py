@@ -23,7 +23,11 @@ class Scan(Frozen):
 class ScanInfo(Frozen):
     """The reply of `POST /v1/scans/inspect`, which takes a `Scan`."""
 
-    pages: int
+    sizes: list[tuple[int, int]] = Field(description="Each page's width and height in pixels.")
+
+    @property
+    def pages(self) -> int:
+        return len(self.sizes)
 
 
 class Language(Frozen):
@@ -112,7 +116,7 @@ class RecognizerRun(Frozen):
     kind: Literal["recognizer"] = "recognizer"
     ground_truth: StoreId
     rendered: StoreId | None = Field(default=None, description="A line set from the synth service.")
-    unlabeled: list[ScanPage] = []
+    unlabeled: list[ScanPage] = Field(default_factory=list)
     automaton: StoreId | None = None
     seconds: float = Field(gt=0, description="The run ends within this time.")
 

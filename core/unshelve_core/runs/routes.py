@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
 from multiprocessing.process import BaseProcess
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
@@ -65,7 +65,7 @@ class _Runs:
             run.store.delete_folder(run.folder)
 
 
-def run_routes(settings: Settings, functions: Mapping[type[BaseModel], str]) -> APIRouter:
+def run_routes(settings: Settings, functions: Mapping[Any, str]) -> APIRouter:
     """Routes for the runs of one service.
 
     `functions` maps each type of spec, told apart by its field `kind`, to the `module:function` that takes

@@ -1,0 +1,1 @@
+"""Pairing transcriptions with the lines that are found on their pages."""

@@ -1,0 +1,1 @@
+"""Learning a book. Only the subprocess of a run imports this package, since it needs torch."""
