@@ -19,7 +19,7 @@ from unshelve_gateway.training.candidates import IN_USE, Candidate, best, keep_b
 from unshelve_gateway.training.material import Material
 
 # Shares of the job's time.
-_ALIGNING_AT_MOST = 0.3
+_ALIGNING_AT_MOST = 0.25
 _RENDERING = 0.04
 _CORRECTOR = 0.04
 _SCORING = 0.005
