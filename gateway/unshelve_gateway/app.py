@@ -1,6 +1,7 @@
 """The gateway's app: the public API."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -51,6 +52,9 @@ def _start_up() -> None:
     migrate(engine())
     ensure_owner_key(settings().home / "key")
     queues.launch()
+    # A page is thousands of short-lived objects. Left alone, the collector takes a fifth of the gateway's time.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """One program's process. Its arguments are its name and the descriptor of its listening socket."""
 
+import gc
 import os
 import signal
 import socket
@@ -14,6 +15,7 @@ def _die_with_launcher() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     import uvicorn
 
     threading.Thread(target=_die_with_launcher, daemon=True).start()

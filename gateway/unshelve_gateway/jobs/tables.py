@@ -21,7 +21,7 @@ class JobRow(SQLModel, table=True):
     plan: dict[str, Any] = json_field(dict[str, Any], default_factory=dict)
     """What each kind of job settles when it is submitted. Large input is in the store, at `input_key`."""
     status: str = "queued"
-    stage: str = "Waiting"
+    stage: str = "Waiting for its turn"
     seconds_allowed: float | None = None
     seconds_worked: float = 0
     pages: int = 0
