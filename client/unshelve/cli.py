@@ -1,5 +1,6 @@
 """The `unshelve` command: its arguments and its help. Each command's work is imported only when it runs."""
 
+import io
 import signal
 import sys
 from pathlib import Path
@@ -113,6 +114,8 @@ def demo(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # As Ctrl-C does, it cancels the command's job.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="unshelve")
     except Exception as error:

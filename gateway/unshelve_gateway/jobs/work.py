@@ -60,9 +60,12 @@ class Work:
 
         return DBOS.run_step({"name": stage}, reported)
 
-    def run(self, stage: str, service: Service, spec: RunSpec, result: type[Result]) -> Result:
-        """Have a service do a run, and wait for it. However the wait ends, the run is then stopped and cleared away."""
-        address = f"/v1/runs/{self.job.id}-{spec.kind}"
+    def run(self, stage: str, service: Service, spec: RunSpec, result: type[Result], name: str = "") -> Result:
+        """Have a service do a run, and wait for it. However the wait ends, the run is then stopped and cleared away.
+
+        What a run makes takes its id, so a job's second run of one kind needs a `name`.
+        """
+        address = f"/v1/runs/{self.job.id}-{name or spec.kind}"
         try:
             return self.step(stage, lambda: result.model_validate(self._wait(stage, service, address, spec).result))
         finally:
