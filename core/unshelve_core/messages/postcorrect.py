@@ -4,16 +4,18 @@ To train: prepare the pairs; compile an automaton from the training targets (lex
 training pairs (synth); run a `CorrectorRun`; put its `corrector` to use if it `helps`.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from unshelve_core.error_rates import ErrorRates
 from unshelve_core.messages import StoreId
-from unshelve_core.page import Frozen, LineText
+from unshelve_core.page import Frozen, LineText, Turn
 
 MINIMUM_PAIRS = 20
 MOST_LINES_A_REQUEST = 10_000
+
+Architecture = Literal["edit", "attention"]
 
 
 class Pair(NamedTuple):
@@ -21,16 +23,21 @@ class Pair(NamedTuple):
     """A line as the OCR engine read it."""
     target: str
     """The same line, corrected."""
+    second_source: str = ""
+    """Its translation, or another engine's reading of it."""
 
 
 class PreparePairs(Frozen):
     """The body of `POST /v1/pairs/prepare`, which answers at once with `PreparedPairs`.
 
-    It refuses fewer than `MINIMUM_PAIRS` usable pairs (`too_few_lines`), and unequal line counts (`invalid_input`).
+    It refuses fewer than `MINIMUM_PAIRS` usable pairs (`too_few_lines`), and unequal line counts unless it is asked
+    to align (`invalid_input`).
     """
 
     sources: list[str]
     targets: list[str]
+    second_sources: list[str] = Field(default=[], description="None, or one for each source line; any may be empty.")
+    align: bool = Field(default=False, description="The targets are the same pages, with other line breaks.")
 
 
 class LeftOutPair(Frozen):
@@ -59,6 +66,11 @@ class CorrectorRun(Frozen):
     kind: Literal["corrector"] = "corrector"
     training: list[Pair] = Field(min_length=1)
     held_out: list[Pair] = Field(min_length=1, description="Never trained on: they tune λ and judge the model.")
+    architecture: Architecture = Field(default="edit", description="Only `attention` reads second sources.")
+    share_attention: bool = Field(default=False, description="One set of attention weights serves both sources.")
+    unlabeled: list[str] = Field(default=[], description="Uncorrected lines, on which `attention` pretrains.")
+    predicted: list[Pair] = Field(default=[], description="Uncorrected lines with a model's output, to self-train on.")
+    start_from: StoreId | None = Field(default=None, description="A model to go on from. Its architecture is kept.")
     synthetic: StoreId | None = Field(default=None, description="The `NoisyPairs` of a `NoiseRun`.")
     automaton: StoreId | None = None
     seconds: float = Field(gt=0, description="The run ends within this time, or after the 3 s that it needs at least.")
@@ -77,6 +89,14 @@ class CorrectLines(Frozen):
 
     corrector: Corrector
     lines: list[str] = Field(max_length=MOST_LINES_A_REQUEST)
+    second_sources: list[str] = Field(default=[], description="None, or one for each line; any may be empty.")
+    n_best: int = Field(default=0, ge=0, le=16, description="How many candidates to list for each line, at most.")
+
+    @model_validator(mode="after")
+    def _one_second_source_a_line(self) -> Self:
+        if self.second_sources and len(self.second_sources) != len(self.lines):
+            raise ValueError(f"There are {len(self.lines)} lines but {len(self.second_sources)} second sources.")
+        return self
 
 
 class Edit(Frozen):
@@ -88,9 +108,15 @@ class Edit(Frozen):
     confidence: float = Field(ge=0, le=1)
 
 
+class Alternative(Frozen):
+    text: str
+    score: float = Field(description="Its log probability, up to a constant.")
+
+
 class Correction(Frozen):
     text: str = Field(description="In NFC.")
     edits: list[Edit]
+    n_best: list[Alternative] = Field(default_factory=list, description="If asked for: best first, from `text` on.")
 
 
 class CorrectPage(Frozen):
@@ -98,3 +124,4 @@ class CorrectPage(Frozen):
 
     corrector: Corrector
     texts: list[LineText] = Field(max_length=MOST_LINES_A_REQUEST)
+    turn: Turn = Field(default=0, description="The page's `Layout.turn`, which tells which way its words run.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unshelve_core.search.automaton import BOUNDARY, Automaton, Ints
+from unshelve_core.search.automaton import BOUNDARY, Automaton
 from unshelve_core.search.compiled import compiled
 from unshelve_core.search.scorer import NEUTRAL, Hypothesis, advance, begin_word, interpolate
 
@@ -98,10 +98,10 @@ def _merge(candidates: Hypotheses) -> None:
 
 
 @compiled
-def trace_back(beams: Hypotheses, place: int) -> Ints:
-    """The labels that led to `beams[-1, place]`: one for each beam of `beams` [steps + 1, width] but the first."""
-    labels = np.empty(len(beams) - 1, np.int32)
+def trace_back(beams: Hypotheses, place: int) -> Hypotheses:
+    """The hypotheses that led to `beams[-1, place]`: one from each beam of `beams` [steps + 1, width] but the first."""
+    path = np.empty(len(beams) - 1, HYPOTHESIS)
     for step in range(len(beams) - 1, 0, -1):
-        labels[step - 1] = beams[step, place].label
+        path[step - 1] = beams[step, place]
         place = beams[step, place].parent
-    return labels
+    return path

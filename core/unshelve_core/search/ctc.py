@@ -68,7 +68,7 @@ def _best_path(frames: Floats, symbols: Ints, automaton: Automaton, weight: floa
         hypothesis.mode = BLANK
     merge_and_prune(last.copy(), last[:1])
     path = np.full(len(frames), BLANK, np.int32)
-    path[searched] = trace_back(beams[: step + 1], 0)
+    path[searched] = trace_back(beams[: step + 1], 0)["label"]
     return path
 
 

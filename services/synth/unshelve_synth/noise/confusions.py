@@ -12,10 +12,10 @@ from unshelve_core.text import graphemes, tidy
 
 _EDGE = ""
 """Stands before and after a line. What the engine adds at a line's start is its reading of the first edge."""
-_CONTEXT_DOUBT = 6.0
+_CONTEXT_DOUBT = 12.0
 """A context must be seen this often to count as much as the grapheme does anywhere."""
 _GRAPHEME_DOUBT = 0.5
-_SLIP_RATE = 0.1
+_SLIP_RATE = 0.2
 """Slips that the pairs do not show, as a share of the engine's error rate."""
 
 Context = tuple[str | None, str, str | None]

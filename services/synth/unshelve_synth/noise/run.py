@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
+from unshelve_core.error_rates import error_rates
 from unshelve_core.messages.noise import NoiseRun, NoisyPairs
 from unshelve_core.messages.postcorrect import Pair
 from unshelve_core.pair_sets import save_pairs
@@ -15,6 +16,8 @@ from unshelve_synth.noise.sentences import Sentences
 _FOREIGN_SHARE = 0.08
 _ODDS = (0.5, 1, 1, 1.5, 2)
 """Some pages are printed worse than others."""
+_MOST_CER_OF_A_READING = 35
+"""A second source that is further than this from the truth is a translation."""
 _PAIRS_A_STEP = 1000
 
 
@@ -31,18 +34,29 @@ def make_pairs(spec: NoiseRun, run: Run) -> NoisyPairs:
 
 
 def noisy_pairs(real: list[Pair], texts: list[str], rng: Random) -> Iterator[Pair]:
-    """Pairs without end, unless there is no clean text at all."""
-    confusions = Confusions(real)
+    """Pairs without end, unless there is no clean text at all. Where real pairs have second sources, so do these."""
     targets = [pair.target for pair in real]
-    sentences, foreign = Sentences(targets + texts), ForeignSpans(targets)
+    confusions, sentences, foreign = Confusions(real), Sentences(targets + texts), ForeignSpans(targets)
+    seconds = [Pair(pair.second_source, pair.target) for pair in real if pair.second_source]
+    are_readings = error_rates((pair.source, pair.target) for pair in seconds).cer < _MOST_CER_OF_A_READING
+    second_engine = Confusions(seconds) if seconds and are_readings else None
     while sentences:
-        tokens, odds = sentences.sample(rng), rng.choice(_ODDS)
-        if rng.random() > _FOREIGN_SHARE:
-            line = " ".join(tokens)
-            yield Pair(confusions.corrupt(line, rng, odds), line)
+        draw, odds = rng.random(), rng.choice(_ODDS)
+        if draw < _FOREIGN_SHARE:
+            yield _with_foreign_span(sentences.sample(rng), foreign.sample(rng), confusions, rng)
+        elif draw > 0.5 and seconds and not are_readings:  # Only a real line has a translation.
+            translation, line, _ = rng.choice(seconds)
+            yield Pair(confusions.corrupt(line, rng, odds), line, translation)
         else:
-            cut = rng.randint(0, len(tokens))
-            before, span, after = (" ".join(part) for part in (tokens[:cut], foreign.sample(rng), tokens[cut:]))
-            before, after = rng.choice(((before, after), (before, ""), ("", "")))
-            noisy = (part and confusions.corrupt(part, rng, odds) for part in (before, after))
-            yield Pair(f" {span} ".join(noisy).strip(), f"{before} {span} {after}".strip())
+            line = " ".join(sentences.sample(rng))
+            second = second_engine.corrupt(line, rng, rng.choice(_ODDS)) if second_engine and draw > 0.2 else ""
+            yield Pair(confusions.corrupt(line, rng, odds), line, second)
+
+
+def _with_foreign_span(tokens: list[str], span: list[str], confusions: Confusions, rng: Random) -> Pair:
+    """The span within the line, after a part of it, or alone. The engine reads it without fault."""
+    cut = rng.randint(0, len(tokens))
+    before, middle, after = (" ".join(part) for part in (tokens[:cut], span, tokens[cut:]))
+    before, after = rng.choice(((before, after), (before, ""), ("", "")))
+    noisy = (part and confusions.corrupt(part, rng) for part in (before, after))
+    return Pair(f" {middle} ".join(noisy).strip(), f"{before} {middle} {after}".strip())

@@ -1,26 +1,25 @@
 """Endless clean lines in the manner of a few, so that a model learns the language's spelling and not those lines."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from random import Random
 
 from unshelve_core.text import graphemes, tidy, words
 
 _JUMP = 0.5
 """The chance that a line goes on somewhere else in the text after a word."""
-_COIN = 0.3
+_COIN = 0.75
 _RECASE = 0.04
+_CONTEXT = 3
+_BACKOFF = 0.8
+_LONGEST_ENDING = 40
 
 
 class Sentences:
     def __init__(self, texts: Sequence[str]) -> None:
         self._lines = [tokens for text in texts if (tokens := tidy(text).split())]
         self._tokens = [token for line in self._lines for token in line]
-        self._endings: dict[str, list[str]] = defaultdict(list)
-        for word in dict.fromkeys(words(" ".join(self._tokens))):
-            letters = graphemes(word)
-            for cut in range(1, len(letters)):
-                self._endings[letters[cut]].append("".join(letters[cut + 1 :]))
+        self._spelling = _Spelling(Counter(words(" ".join(self._tokens))))
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -40,16 +39,37 @@ class Sentences:
         return [self._vary(token, rng) for token in tokens]
 
     def _vary(self, token: str, rng: Random) -> str:
-        draw = rng.random()
-        if draw < _COIN:
-            return self._coin(token, rng)
-        return token[0].swapcase() + token[1:] if draw > 1 - _RECASE else token
+        if rng.random() < _COIN:
+            for word in words(token)[:1]:
+                token = token.replace(word, self._spelling.coin(word, rng), 1)
+        return token[0].swapcase() + token[1:] if rng.random() < _RECASE else token
 
-    def _coin(self, token: str, rng: Random) -> str:
-        """A new word: this one up to some letter, and then what follows that letter in another."""
-        for word in words(token)[:1]:
-            letters = graphemes(word)
-            cut = rng.randrange(len(letters))
-            if endings := self._endings.get(letters[cut]):
-                return token.replace(word, "".join(letters[: cut + 1]) + rng.choice(endings), 1)
-        return token
+
+class _Spelling:
+    """Which graphemes follow which within words. The empty string ends a word."""
+
+    def __init__(self, vocabulary: Iterable[str]) -> None:
+        self._followers: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for word in vocabulary:
+            letters = (*graphemes(word), "")
+            for place in range(1, len(letters)):
+                for start in range(max(place - _CONTEXT, 0), place + 1):
+                    self._followers[letters[start:place]].append(letters[place])
+        # Witten-Bell: a context that has had many different followers is likely to get a new one.
+        self._surprise = {
+            context: _BACKOFF * len(set(followers)) / (len(set(followers)) + len(followers))
+            for context, followers in self._followers.items()
+        }
+
+    def coin(self, word: str, rng: Random) -> str:
+        """A new word that begins as this one does."""
+        letters = graphemes(word)
+        del letters[rng.randint(1, len(letters)) :]
+        for _ in range(_LONGEST_ENDING):
+            context = tuple(letters[-_CONTEXT:])
+            while context and rng.random() < self._surprise.get(context, 1):
+                context = context[1:]
+            letters.append(rng.choice(self._followers[context]))
+            if not letters[-1]:
+                break
+        return "".join(letters)

@@ -1,0 +1,1 @@
+"""The `attention` architecture: the character encoder-decoder of Rijhwani, Anastasopoulos and Neubig (EMNLP 2020)."""

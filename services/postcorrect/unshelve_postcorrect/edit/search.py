@@ -1,0 +1,112 @@
+"""The expander for edit labels."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unshelve_core.search.automaton import Automaton, Floats, Ints
+from unshelve_core.search.beam import (
+    HYPOTHESIS,
+    LEAST_PROBABILITY,
+    Hypotheses,
+    begin,
+    branch,
+    end_line,
+    merge_and_prune,
+    trace_back,
+    write,
+    write_nothing,
+)
+from unshelve_core.search.compiled import compiled
+from unshelve_core.search.scorer import Hypothesis
+from unshelve_postcorrect.decoding import symbol_table
+from unshelve_postcorrect.vocabulary import END, START, Vocabulary
+
+_KEEP = 0
+
+
+class LabelTable(NamedTuple):
+    keeps: NDArray[np.bool_]  # [labels]
+    starts: Ints  # [labels + 1], into `ids`
+    ids: Ints  # the characters that the labels write
+    symbols: Ints  # [vocabulary]
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> "LabelTable":
+        texts = [label.text for label in vocabulary.labels]
+        return cls(
+            keeps=np.array([label.keeps for label in vocabulary.labels]),
+            starts=np.cumsum([0, *map(len, texts)], dtype=np.int32),
+            ids=np.array([vocabulary.ids[character] for character in "".join(texts)], np.int32),
+            symbols=symbol_table(vocabulary),
+        )
+
+
+@compiled
+def best_labels(
+    sources: NDArray[np.int64],
+    probabilities: Floats,
+    table: LabelTable,
+    automaton: Automaton,
+    weight: float,
+    width: int,
+    count: int,
+) -> tuple[Ints, Floats]:
+    """Labels [texts, count, positions] and scores [texts, count], which are -inf where there are fewer readings."""
+    texts, positions, kinds = probabilities.shape
+    labels = np.zeros((texts, count, positions), np.int32)
+    scores = np.full((texts, count), -math.inf, np.float32)
+    beams = np.empty((positions + 1, width), HYPOTHESIS)
+    candidates = np.empty(width * kinds, HYPOTHESIS)
+    for text in range(texts):
+        begin(beams[0, 0])
+        step, size = 0, 1
+        while sources[text, step] != END:
+            beam, choices = beams[step, :size], probabilities[text, step]
+            made = _expand(beam, sources[text, step], choices, table, automaton, weight, candidates)
+            step += 1
+            size = merge_and_prune(candidates[:made], beams[step])
+        end_line(automaton, weight, beams[step, :size])
+        for rank in range(min(count, merge_and_prune(beams[step, :size].copy(), beams[step, :size]))):
+            labels[text, rank, :step] = trace_back(beams[: step + 1], rank)["label"]
+            scores[text, rank] = beams[step, rank].score
+    return labels, scores
+
+
+@compiled
+def _expand(
+    beam: Hypotheses,
+    source: int,
+    choices: Floats,
+    table: LabelTable,
+    automaton: Automaton,
+    weight: float,
+    candidates: Hypotheses,
+) -> int:
+    """Keeping the character is always among the candidates."""
+    count = 0
+    for label in range(1 if choices[_KEEP] > 1 - LEAST_PROBABILITY else len(choices)):
+        if label == _KEEP or choices[label] >= LEAST_PROBABILITY:
+            for parent in range(len(beam)):
+                child = branch(beam, parent, label, candidates, count)
+                _apply(child, source, max(choices[label], 1e-9), table, automaton, weight)
+                count += 1
+    return count
+
+
+@compiled
+def _apply(
+    child: Hypothesis, source: int, p_model: float, table: LabelTable, automaton: Automaton, weight: float
+) -> None:
+    """The label's probability goes with its first character. Any further ones follow for certain."""
+    written = table.ids[table.starts[child.label] : table.starts[child.label + 1]]
+    if table.keeps[child.label] and source != START:
+        write(automaton, weight, child, source, table.symbols[source], p_model)
+        p_model = 1.0
+    elif not len(written):
+        write_nothing(weight, child, p_model)
+    for character in written:
+        write(automaton, weight, child, character, table.symbols[character], p_model)
+        p_model = 1.0

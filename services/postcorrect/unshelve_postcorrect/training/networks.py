@@ -1,0 +1,50 @@
+"""Making a network for a run, and keeping it in the store."""
+
+from collections.abc import Sequence
+
+import safetensors.torch
+
+from unshelve_core.messages.postcorrect import CorrectorRun, Pair
+from unshelve_core.models import load_card, model_key
+from unshelve_core.store import Store
+from unshelve_core.training import weights_of
+from unshelve_postcorrect.attention.export import export_attention
+from unshelve_postcorrect.attention.network import AttentionNetwork
+from unshelve_postcorrect.correction.model import VOCABULARY_FILE
+from unshelve_postcorrect.edit.network import EditNetwork, export_edit
+from unshelve_postcorrect.training.examples import examples_of, vocabulary_of
+from unshelve_postcorrect.training.network import Network, Shape
+from unshelve_postcorrect.vocabulary import Vocabulary
+
+_WEIGHTS_FILE = "weights.safetensors"
+_SYNTHETIC_SAMPLE = 3000
+_NETWORKS: dict[str, type[Network]] = {"edit": EditNetwork, "attention": AttentionNetwork}
+
+
+def new_network(spec: CorrectorRun, synthetic: Sequence[Pair]) -> Network:
+    real = list(examples_of(spec.training))
+    vocabulary = vocabulary_of(real, list(examples_of(synthetic[:_SYNTHETIC_SAMPLE])))
+    second_source = spec.architecture == "attention" and any(pair.second_source for pair in spec.training)
+    width = 96 if len(real) < 2000 else 128
+    shape = Shape(
+        architecture=spec.architecture, width=width, second_source=second_source, share_attention=spec.share_attention
+    )
+    return _NETWORKS[shape.architecture](vocabulary, shape)
+
+
+def load_network(store: Store, model_id: str) -> Network:
+    shape = Shape.model_validate(load_card(store, model_id).settings)
+    vocabulary = Vocabulary.model_validate_json(store.get(model_key(model_id, VOCABULARY_FILE)))
+    network = _NETWORKS[shape.architecture](vocabulary, shape)
+    network.load_state_dict(safetensors.torch.load(store.get(model_key(model_id, _WEIGHTS_FILE))))
+    return network
+
+
+def files_of(network: Network) -> dict[str, bytes]:
+    """A model's folder, but for its card."""
+    network.eval()
+    return {
+        **(export_attention(network) if isinstance(network, AttentionNetwork) else export_edit(network)),
+        VOCABULARY_FILE: network.vocabulary.model_dump_json().encode(),
+        _WEIGHTS_FILE: safetensors.torch.save(weights_of(network)),
+    }
