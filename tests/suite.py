@@ -41,7 +41,7 @@ class Server:
         return run_command(*arguments, env=environment(self.home, UNSHELVE_URL=self.url, UNSHELVE_KEY=self.key))
 
     def start_digitizing(self, project, scans, **options):
-        documents = list(self.client.upload(project, scans))
+        documents = self.client.upload(project, scans)
         request = DigitizeRequest(documents=[document.id for document in documents], **options)
         return documents, self.client.digitize(project, request)
 

@@ -1,7 +1,7 @@
 """The typed client: one method for each thing that the gateway does."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -68,10 +68,16 @@ class Client:
         with scan.open("rb") as file:
             return self._call("POST", path("read"), Reading, files={"file": (printable(scan.name), file)}, data=form)
 
-    def upload(self, project: str, scans: Iterable[Source | Path]) -> Iterator[Document]:
-        """Upload as the result is iterated: one document for each scan, in order."""
+    def upload(
+        self, project: str, scans: Iterable[Source | Path], on_progress: Callable[[int], None] = lambda count: None
+    ) -> list[Document]:
+        """One document for each scan, in order. `on_progress` is told how many have been sent."""
         sources = (scan if isinstance(scan, Source) else Source(scan, scan.name) for scan in scans)
-        return upload(self._connection, project, sources)
+        documents: list[Document] = []
+        for batch in upload(self._connection, project, sources):
+            documents += batch
+            on_progress(len(documents))
+        return documents
 
     def page(self, document_id: str, number: int, layer: Layer = Layer.HUMAN) -> PageText:
         return self._call("GET", path("documents", document_id, "pages", number), PageText, params={"layer": layer})

@@ -19,11 +19,10 @@ def printable(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def upload(connection: Connection, project: str, sources: Iterable[Source]) -> Iterator[Document]:
-    """One document for each source, in order. Two requests are under way at a time."""
+def upload(connection: Connection, project: str, sources: Iterable[Source]) -> Iterator[list[Document]]:
+    """The documents of each request, in order. Two requests are under way at a time."""
     with ThreadPoolExecutor(2) as threads:
-        for documents in threads.map(partial(_send, connection, project), _batches(sources)):
-            yield from documents
+        yield from threads.map(partial(_send, connection, project), _batches(sources))
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:

@@ -90,11 +90,11 @@ def test_alto_that_comes_with_a_scan_is_its_human_layer(server, project, scan):
 def test_a_training_outlasts_a_crash_and_really_stops_when_cancelled(server, project, book):
     documents = [document.id for document in server.client.upload(project, find_transcribed([book / "train"]).scans)]
     job = server.client.train(project, TrainRequest(documents=documents, minutes=1))
-    until(lambda: server.client.job(job.id).stage == "Training the recognizer")
+    until(lambda: server.client.job(job.id).stage.startswith("Training the recognizer"))
     os.kill(program_of(server.home, "gateway"), signal.SIGKILL)
     progress = server.client.job(job.id).progress
     until(lambda: server.client.job(job.id).progress > progress)
-    assert server.client.job(job.id).stage == "Training the recognizer"
+    assert server.client.job(job.id).stage.startswith("Training the recognizer")
     running = set(processes_of(server.home))
 
     assert server.client.cancel(job.id).status == "cancelled"

@@ -50,12 +50,8 @@ def progress_bar(stage: str) -> Iterator[Bar]:
 
 
 def upload(client: Client, project: str, sources: Sequence[Source]) -> list[Document]:
-    documents = []
     with progress_bar("Uploading") as bar:
-        for document in client.upload(project, sources):
-            documents.append(document)
-            bar.show("Uploading", len(documents) / len(sources))
-    return documents
+        return client.upload(project, sources, lambda count: bar.show("Uploading", count / len(sources)))
 
 
 @contextmanager

@@ -78,7 +78,7 @@ class Work:
         while state.status == "running":
             far_from_end = state.seconds > 5 and spec.seconds - state.seconds > 3
             time.sleep(0.5 if far_from_end else 0.15)
-            self._report(stage)
+            self._report(f"{stage}: {state.stage}" if state.stage else stage)
             # A run that has gone silent may have died, and a PUT resumes it.
             silent = time.monotonic() - heard > _SECONDS_OF_SILENCE
             earlier, state = (

@@ -13,7 +13,7 @@ from unshelve_gateway.pipelines.tables import ModelRow, PipelineRow
 from unshelve_gateway.projects.tables import ProjectRow
 from unshelve_gateway.services import OCR
 
-IN_USE = "pipeline in use"
+IN_USE = "as before this training"
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def _baselines(work: Work, truth: GroundTruth) -> Iterator[Candidate]:
         try:
             yield _score(work, name, stages, truth)
         except (NotInstalled, UnknownLanguage) as error:
-            work.note(f"The {name} was not scored. {error}")
+            work.note(f"Not scored: {name}. {error}")
 
 
 def _recognizers(
