@@ -19,7 +19,7 @@ class GatewaySettings(Settings):
 @cache
 def settings() -> GatewaySettings:
     """One for the process, like DBOS itself: a recovered task is given nothing but ids."""
-    return GatewaySettings()  # type: ignore[call-arg]
+    return GatewaySettings()
 
 
 @cache

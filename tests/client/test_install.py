@@ -34,7 +34,7 @@ def wheel(repository, folder):
 
 
 def git_url(repository, folder):
-    return f"git+{repository.as_uri()}"
+    return repository.as_uri().replace("file://", "git+file://localhost")  # pip 23 refuses a URL with no host.
 
 
 @pytest.mark.parametrize("address_of", [wheel, git_url])

@@ -1,9 +1,10 @@
 """DBOS: its queues, and the start of each job's workflow."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dbos import DBOS, DBOSConfig, SetWorkflowID
+from dbos import DBOS, DBOSConfig, SetWorkflowID, error
 from sqlmodel import Session, col, select
 
 from unshelve.schemas.jobs import Job, JobKind
@@ -40,6 +41,7 @@ def job_workflow(kind: JobKind, queue: str | None = None) -> Callable[[Workflow]
 def launch() -> None:
     """Start DBOS, which resumes the work that was under way."""
     DBOS(config=_configuration())
+    DBOS.logger.addFilter(_is_no_cancellation)
     DBOS.launch()
     # Slots refill only at a poll. Each page wakes the queue as it ends, so the interval is a mere fallback.
     DBOS.register_queue(PAGES, worker_concurrency=2 * settings().cores + 2, polling_interval_sec=0.5)
@@ -67,6 +69,11 @@ def _start(job: JobRow) -> None:
             DBOS.wake_queue(kind.queue)
         else:
             DBOS.start_workflow(kind.workflow, job.id)
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """DBOS logs a traceback for each page that was being read when its job was cancelled."""
+    return not (record.exc_info and isinstance(record.exc_info[1], error.DBOSAwaitedWorkflowCancelledError))
 
 
 def _configuration() -> DBOSConfig:

@@ -20,6 +20,8 @@ from unshelve_gateway.settings import store
 T = TypeVar("T")
 Result = TypeVar("Result", bound=BaseModel)
 _SECONDS_OF_SILENCE = 4
+_SECONDS_OF_GRACE = 300
+"""A run keeps its own time. The limit here only keeps one that hangs from blocking every later training."""
 
 
 class RunSpec(Protocol):
@@ -75,7 +77,12 @@ class Work:
     def _wait(self, stage: str, service: Service, address: str, spec: RunSpec) -> RunState:
         body = cast(BaseModel, spec)
         state, heard = service.call("PUT", address, RunState, body), time.monotonic()
+        give_up = heard + 2 * spec.seconds + _SECONDS_OF_GRACE
         while state.status == "running":
+            if time.monotonic() > give_up:
+                raise Unavailable(
+                    f"{stage} was stopped, long past its {spec.seconds:.0f} s. Is the machine overloaded?"
+                )
             far_from_end = state.seconds > 5 and spec.seconds - state.seconds > 3
             time.sleep(0.5 if far_from_end else 0.15)
             self._report(f"{stage}: {state.stage}" if state.stage else stage)
