@@ -11,6 +11,13 @@ class Engine(StrEnum):
     RECOGNIZER = "recognizer"
 
 
+class Architecture(StrEnum):
+    """A corrector's network. `edit` is the fast one, and only `attention` reads a second source."""
+
+    EDIT = "edit"
+    ATTENTION = "attention"
+
+
 class Layer(StrEnum):
     """The text layers, lowest first. A line that a layer lacks shows the text of the layer below."""
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from unshelve.choices import Engine
+from unshelve.choices import Architecture, Engine
 
 app = Typer(
     help="OCR that learns a book from about ten transcribed pages, and reads the rest.",
@@ -23,6 +23,9 @@ app = Typer(
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images and PDFs, or folders of them.")]
 Project = Annotated[str, Option(metavar="P", help="The project. It is made on first use.")]
 Language = Annotated[str | None, Option(metavar="MODEL", help="Tesseract's model; the project's by default.")]
+SecondSource = Annotated[
+    Path | None, Option(metavar="FILE", help="For each line its translation, or another engine's reading.")
+]
 Minutes = Annotated[float, Option(metavar="N", min=0.05, max=24 * 60, help="The time limit of the whole job.")]
 
 
@@ -74,20 +77,41 @@ def train_corrector(
     source: Annotated[Path, Option(metavar="FILE", help="Lines as an OCR engine read them.")],
     target: Annotated[Path, Option(metavar="FILE", help="The same lines, corrected.")],
     project: Project,
+    unlabeled: Annotated[Path | None, Option(metavar="FILE", help="More OCR lines, to self-train on.")] = None,
+    word_list: Annotated[Path | None, Option(metavar="FILE", help="Words or headwords, one a line.")] = None,
+    second_source: SecondSource = None,
+    architecture: Annotated[Architecture | None, Option(help="`edit`; with a second source `attention`.")] = None,
+    share_attention: Annotated[bool, Option("--share-attention", help="Both sources share its weights.")] = False,
+    align: Annotated[bool, Option("--align", help="The target is the same pages with other line breaks.")] = False,
     minutes: Minutes = 5,
 ) -> None:
     """Learn to correct OCR text, with no images."""
     from unshelve.commands.correction import train_corrector
 
-    train_corrector(source, target, project=project, minutes=minutes)
+    train_corrector(
+        source,
+        target,
+        project=project,
+        unlabeled=unlabeled,
+        word_list=word_list,
+        second_source=second_source,
+        architecture=architecture,
+        share_attention=share_attention,
+        align=align,
+        minutes=minutes,
+    )
 
 
 @app.command()
-def correct(file: Annotated[Path, Argument(metavar="FILE", help="OCR text.")], project: Project) -> None:
-    """Correct OCR text: one line out for each line in."""
+def correct(
+    file: Annotated[Path, Argument(metavar="FILE", help="OCR as text, ALTO, PAGE or hOCR.")],
+    project: Project,
+    second_source: SecondSource = None,
+) -> None:
+    """Correct OCR: the same format out, and one line for each line in."""
     from unshelve.commands.correction import correct
 
-    correct(file, project=project)
+    correct(file, project=project, second_source=second_source)
 
 
 @app.command()

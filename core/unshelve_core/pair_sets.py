@@ -6,9 +6,13 @@ from unshelve_core.messages.postcorrect import Pair
 from unshelve_core.store import Store
 
 
-def save_pairs(store: Store, pair_set_id: str, pairs: list[Pair]) -> None:
-    store.put(f"pair-sets/{pair_set_id}", json.dumps(pairs, ensure_ascii=False).encode())
+def pair_set_key(pair_set_id: str) -> str:
+    return f"pair-sets/{pair_set_id}"
 
 
-def load_pairs(store: Store, pair_set_id: str) -> list[Pair]:
-    return [Pair(*fields) for fields in json.loads(store.get(f"pair-sets/{pair_set_id}"))]
+def save_pairs(store: Store, key: str, pairs: list[Pair]) -> None:
+    store.put(key, json.dumps(pairs, ensure_ascii=False).encode())
+
+
+def load_pairs(store: Store, key: str) -> list[Pair]:
+    return [Pair(*fields) for fields in json.loads(store.get(key))]

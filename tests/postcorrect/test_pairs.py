@@ -20,7 +20,12 @@ def prepare(postcorrect):
 def test_every_pair_is_either_trained_on_or_held_out(prepare):
     prepared = prepare(SOURCES, TARGETS)
     assert sorted(map(tuple, prepared["training"] + prepared["held_out"])) == sorted(pairs(100))
-    assert 10 <= len(prepared["held_out"]) <= 15
+    assert len(prepared["held_out"]) == 20
+
+
+def test_adding_lines_does_not_hold_out_those_that_were_trained_on(prepare):
+    earlier, later = prepare(SOURCES[:80], TARGETS[:80]), prepare(SOURCES, TARGETS)
+    assert not [pair for pair in later["held_out"] if pair in earlier["training"]]
 
 
 def test_three_pairs_are_refused_with_what_is_missing(prepare):

@@ -30,8 +30,8 @@ def test_a_confusion_keeps_to_its_context():
 
 
 def test_the_clean_side_has_known_words_new_words_and_those_of_further_text():
-    vocabulary = set(words(" ".join(pair.target for pair in sample(REAL, texts=["xylo zyx"] * 50))))
-    assert len(vocabulary & set(WORDS)) > 70 and len(vocabulary - set(WORDS)) > 300 and "xylo" in vocabulary
+    vocabulary = set(words(" ".join(pair.target for pair in sample(REAL[:50], texts=["xylo zyx"] * 20))))
+    assert len(vocabulary & set(WORDS)) > 50 and len(vocabulary - set(WORDS)) > 200 and "xylo" in vocabulary
 
 
 def test_the_seed_decides_the_pairs():

@@ -14,7 +14,7 @@ from unshelve_core.text import nfd, words
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 
-LEXICON_WEIGHTS = (0.0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
+LEXICON_WEIGHTS = (0.0, 0.1, 0.25, 0.5, 0.7, 0.8, 0.9)
 """The values of λ that tuning tries."""
 
 BOUNDARY = 0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unshelve_core.search.automaton import BOUNDARY, Automaton
+from unshelve_core.search.automaton import BOUNDARY, Automaton, Floats, Ints
 from unshelve_core.search.compiled import compiled
 from unshelve_core.search.scorer import NEUTRAL, Hypothesis, advance, begin_word, interpolate
 
@@ -26,8 +26,9 @@ HYPOTHESIS = np.dtype(
 )
 Hypotheses = NDArray[Any]
 
-LEAST_PROBABILITY = 0.02
-"""Expanders offer only what the model finds this likely, so the automaton cannot write words of its own."""
+LEAST_PROBABILITY = 0.001
+MOST_CHOICES = 8
+"""Of a model's choices at one step, only so many are tried, and only those that it finds that likely."""
 _MARGIN = 7.0
 """A hypothesis this far behind the best is dropped, even if the beam has room."""
 
@@ -37,6 +38,27 @@ def begin(hypothesis: Hypothesis) -> None:
     hypothesis.score, hypothesis.text = 0, 1
     hypothesis.mode = hypothesis.parent = hypothesis.label = 0
     begin_word(hypothesis)
+
+
+@compiled
+def choose(probabilities: Floats, choices: Ints) -> int:
+    """Write the labels that are worth a try to `choices`, likeliest first, and return their number: at least 1."""
+    count, left = 0, 1.0
+    for label in range(len(probabilities)):
+        if probabilities[label] >= LEAST_PROBABILITY:
+            place = count
+            while place and probabilities[choices[place - 1]] < probabilities[label]:
+                if place < MOST_CHOICES:
+                    choices[place] = choices[place - 1]
+                place -= 1
+            if place < MOST_CHOICES:
+                choices[place] = label
+            count, left = min(count + 1, MOST_CHOICES), left - probabilities[label]
+            if left < LEAST_PROBABILITY:
+                break
+    if not count:
+        choices[0] = probabilities.argmax()
+    return max(count, 1)
 
 
 @compiled
@@ -52,13 +74,13 @@ def branch(beam: Hypotheses, parent: int, label: int, candidates: Hypotheses, pl
 def write(automaton: Automaton, weight: float, hypothesis: Hypothesis, code: int, symbol: int, p_model: float) -> None:
     """Add one character, which the expander knows as `code` and the automaton as `symbol`."""
     hypothesis.text = hypothesis.text * 1_000_003 + code
-    p_wfsa = advance(automaton, hypothesis, symbol) if weight else NEUTRAL
-    hypothesis.score += interpolate(p_model, p_wfsa, weight)
+    p_automaton = advance(automaton, hypothesis, symbol) if weight else NEUTRAL
+    hypothesis.score += interpolate(p_model, p_automaton, weight)
 
 
 @compiled
-def write_nothing(weight: float, hypothesis: Hypothesis, p_model: float) -> None:
-    hypothesis.score += interpolate(p_model, NEUTRAL, weight)
+def write_nothing(hypothesis: Hypothesis, p_model: float) -> None:
+    hypothesis.score += math.log(p_model)
 
 
 @compiled

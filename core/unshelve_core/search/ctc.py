@@ -8,9 +8,11 @@ from unshelve_core.search.automaton import BOUNDARY, NO_AUTOMATON, Automaton, Fl
 from unshelve_core.search.beam import (
     HYPOTHESIS,
     LEAST_PROBABILITY,
+    MOST_CHOICES,
     Hypotheses,
     begin,
     branch,
+    choose,
     end_line,
     merge_and_prune,
     trace_back,
@@ -20,7 +22,6 @@ from unshelve_core.search.beam import (
 from unshelve_core.search.compiled import compiled
 
 BLANK = 0
-_MOST_CHOICES = int(1 / LEAST_PROBABILITY) + 1
 
 
 class CtcSearch:
@@ -48,15 +49,15 @@ class CtcSearch:
 def _best_path(frames: Floats, symbols: Ints, automaton: Automaton, weight: float, width: int) -> Ints:
     """A class for each frame. A hypothesis's mode is its last class, since a repeat of that writes nothing."""
     beams = np.empty((len(frames) + 1, width), HYPOTHESIS)
-    candidates = np.empty(width * _MOST_CHOICES, HYPOTHESIS)
-    choices = np.empty(_MOST_CHOICES, np.int32)
+    candidates = np.empty(width * MOST_CHOICES, HYPOTHESIS)
+    choices = np.empty(MOST_CHOICES, np.int32)
     searched = np.zeros(len(frames), np.bool_)
     begin(beams[0, 0])
     step, size, after_blank = 0, 1, True
     for index in range(len(frames)):
         is_blank = frames[index, BLANK] > 1 - LEAST_PROBABILITY
         if not (is_blank and after_blank):  # Most frames only go on with a gap, and change nothing.
-            offered = choices[: _choose(frames[index], choices)]
+            offered = choices[: choose(frames[index], choices)]
             count = _expand(beams[step, :size], frames[index], offered, symbols, automaton, weight, candidates)
             step += 1
             size = merge_and_prune(candidates[:count], beams[step])
@@ -70,22 +71,6 @@ def _best_path(frames: Floats, symbols: Ints, automaton: Automaton, weight: floa
     path = np.full(len(frames), BLANK, np.int32)
     path[searched] = trace_back(beams[: step + 1], 0)["label"]
     return path
-
-
-@compiled
-def _choose(frame: Floats, choices: Ints) -> int:
-    """Write the classes that are worth a try to `choices`, and return their number, which is at least 1."""
-    count, left = 0, 1.0
-    for label in range(len(frame)):
-        if frame[label] >= LEAST_PROBABILITY and count < len(choices):
-            choices[count] = label
-            count += 1
-            left -= frame[label]
-            if left < LEAST_PROBABILITY:
-                break
-    if not count:
-        choices[0] = frame.argmax()
-    return max(count, 1)
 
 
 @compiled
@@ -104,7 +89,7 @@ def _expand(
             child = branch(beam, parent, label, candidates, count)
             count += 1
             if label == BLANK or label == child.mode:
-                write_nothing(weight, child, frame[label])
+                write_nothing(child, frame[label])
             else:
                 write(automaton, weight, child, label, symbols[label], frame[label])
             child.mode = label

@@ -9,7 +9,7 @@ from unshelve_core.search.compiled import compiled
 Hypothesis = Any
 """A record of `beam.HYPOTHESIS`."""
 
-NEUTRAL = 0.25
+NEUTRAL = 0.2
 """About what the automaton gives an ordinary character. It stands wherever the automaton has no opinion."""
 
 
@@ -42,7 +42,7 @@ def begin_word(hypothesis: Hypothesis) -> None:
 
 @compiled
 def advance(automaton: Automaton, hypothesis: Hypothesis, symbol: int) -> float:
-    """Read one symbol along both paths, and return p_wfsa: the probability that it adds to the better path."""
+    """Read one symbol along both paths, and return the probability that it adds to the better path."""
     if symbol < 0:
         joins = follow(automaton, hypothesis.known, -symbol)[1] + hypothesis.known_cost < math.inf
         symbol = -symbol if joins else BOUNDARY
@@ -68,10 +68,12 @@ def _read(automaton: Automaton, hypothesis: Hypothesis, symbol: int) -> float:
 
 
 @compiled
-def interpolate(p_model: float, p_wfsa: float, weight: float) -> float:
+def interpolate(p_model: float, p_automaton: float, weight: float) -> float:
     """Equation 3, as a log probability: p = (1 - λ)·p_model + λ·p_wfsa.
 
-    It is scaled so that a sure and ordinary character costs nothing. Otherwise every character would cost a little,
-    and the search would prefer to drop some.
+    The paper's p_wfsa is the automaton's probability alone, which is blind to the input and lifts even what the model
+    has ruled out. Here it is the model's probability, reweighted by how the automaton's compares with `NEUTRAL`. So an
+    ordinary character costs nothing, and there is no gain in dropping it; a strange one costs log(1 - λ) at most.
     """
-    return math.log(((1 - weight) * p_model + weight * p_wfsa) / (1 - weight + weight * NEUTRAL))
+    p_wfsa = p_model * p_automaton / NEUTRAL
+    return math.log((1 - weight) * p_model + weight * p_wfsa)

@@ -51,7 +51,7 @@ def write(document: Document, page: PageText, layout: Layout) -> bytes:
     element = add(add(root, "Layout"), "Page", ID=f"page_{page.number}", PHYSICAL_IMG_NR=page.number, **size)
     space = add(element, "PrintSpace", HPOS=0, VPOS=0, **size)
     for region in xml.regions(page):
-        block = add(space, "TextBlock", ID=region.id, **_position(region.box))
+        block = add(space, "TextBlock", ID=region.id, **position(region.box))
         for line, text in region.lines:
             _write_line(block, line, text)
     return xml.serialize(root)
@@ -69,16 +69,16 @@ def _write_line(block: Element, line: Line, text: LineText) -> None:
     baseline = xml.write_points(line.baseline) if line.baseline else None
     direction = "rtl" if is_right_to_left(text.text) else None
     element = add(
-        block, "TextLine", ID=f"line_{line.id}", BASELINE=baseline, BASEDIRECTION=direction, **_position(line.box)
+        block, "TextLine", ID=f"line_{line.id}", BASELINE=baseline, BASEDIRECTION=direction, **position(line.box)
     )
     add(add(element, "Shape"), "Polygon", POINTS=xml.write_points(line.polygon))
     for place, word in enumerate(text.words):
         if place:
             add(element, "SP")
-        add(element, "String", CONTENT=word.text, WC=f"{word.confidence:.3f}", **_position(word.box))
+        add(element, "String", CONTENT=word.text, WC=f"{word.confidence:.3f}", **position(word.box))
     if not text.words:
-        add(element, "String", CONTENT=text.text, **_position(line.box))
+        add(element, "String", CONTENT=text.text, **position(line.box))
 
 
-def _position(box: Box) -> dict[str, int]:
+def position(box: Box) -> dict[str, int]:
     return {"HPOS": box.left, "VPOS": box.top, "WIDTH": box.right - box.left, "HEIGHT": box.bottom - box.top}

@@ -42,10 +42,14 @@ def _index(element: Element) -> int:
     return int(element.get("index", 0))
 
 
-def _read_text(element: Element) -> str:
+def main_reading(element: Element) -> Element | None:
     """Of several readings, the one with the lowest index is the main one."""
-    readings = sorted(element.iterfind("{*}TextEquiv"), key=_index)
-    own = (readings[0].findtext("{*}Unicode") or "").strip() if readings else ""
+    return min(element.iterfind("{*}TextEquiv"), key=_index, default=None)
+
+
+def _read_text(element: Element) -> str:
+    reading = main_reading(element)
+    own = "" if reading is None else (reading.findtext("{*}Unicode") or "").strip()
     return own or " ".join(map(_read_text, element.iterfind("{*}Word"))).strip()
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 from unshelve_core.errors import UnreadableFile
 from unshelve_core.page import Layout, Line, Point
 from unshelve_core.text import decode, split_lines, tidy
-from unshelve_gateway.formats import alto, page_xml
+from unshelve_gateway.formats import alto, page_xml, xml
 from unshelve_gateway.formats.xml import FilePoint, XmlPage
 
 Size = tuple[int, int]
@@ -51,13 +51,7 @@ def _check_count(name: str, transcribed: int, scanned: int) -> None:
 
 
 def _read_xml(content: bytes, name: str) -> list[XmlPage]:
-    try:
-        root = etree.fromstring(content.lstrip(), etree.XMLParser(resolve_entities=False, remove_comments=True))
-    except etree.XMLSyntaxError as error:
-        raise UnreadableFile(f"{name} is not well-formed XML: {error.msg}") from error
-    doctype = root.getroottree().docinfo.internalDTD
-    if doctype is not None and any(doctype.iterentities()):
-        raise UnreadableFile(f"{name} defines XML entities, which are not expanded. Write their text in place.")
+    root = xml.parse(content, name, remove_comments=True)
     kind = etree.QName(root).localname
     if kind not in _READERS:
         raise UnreadableFile(f"{name} is neither ALTO nor PAGE: its root is <{kind}>.")

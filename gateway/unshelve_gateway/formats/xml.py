@@ -10,6 +10,7 @@ from itertools import groupby
 from lxml import etree
 
 from unshelve.schemas.documents import PageText
+from unshelve_core.errors import UnreadableFile
 from unshelve_core.page import Box, Line, LineText, Point
 
 Element = etree._Element
@@ -30,6 +31,19 @@ class XmlLine:
 class XmlPage:
     size: FilePoint | None
     lines: list[XmlLine]
+
+
+def parse(content: bytes, name: str, remove_comments: bool = False) -> Element:
+    try:
+        root = etree.fromstring(
+            content.lstrip(), etree.XMLParser(resolve_entities=False, remove_comments=remove_comments)
+        )
+    except etree.XMLSyntaxError as error:
+        raise UnreadableFile(f"{name} is not well-formed XML: {error.msg}") from error
+    doctype = root.getroottree().docinfo.internalDTD
+    if doctype is not None and any(doctype.iterentities()):
+        raise UnreadableFile(f"{name} defines XML entities, which are not expanded. Write their text in place.")
+    return root
 
 
 def numbers(text: str | None) -> list[float]:

@@ -18,7 +18,7 @@ class _Remember(nn.Module):
         return [tensor for memory in self.network.remember(sources) for tensor in (memory.keys, memory.values)]
 
 
-class _Step(nn.Module):
+class Step(nn.Module):
     def __init__(self, network: AttentionNetwork) -> None:
         super().__init__()
         self.network = network
@@ -57,5 +57,5 @@ def export_attention(network: AttentionNetwork) -> dict[str, bytes]:
     axes["attention"][2] = axes["coverage"][2] = "source_positions"
     for memory_names, memory in zip(names, memories, strict=True):
         inputs.update(zip(memory_names, memory, strict=True))
-    step = export_onnx(_Step(network).eval(), inputs, ["probabilities", *(f"next_{name}" for name in STATE)], axes)
+    step = export_onnx(Step(network).eval(), inputs, ["probabilities", *(f"next_{name}" for name in STATE)], axes)
     return {ENCODER_FILE: encoder, STEP_FILE: step}

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from unshelve_core.search.automaton import Automaton, Floats, Ints
 from unshelve_core.search.beam import (
     HYPOTHESIS,
-    LEAST_PROBABILITY,
+    MOST_CHOICES,
     Hypotheses,
     begin,
     branch,
+    choose,
     merge_and_prune,
     write,
 )
@@ -49,7 +50,7 @@ def step_beams(
     """The next beams. `probabilities` is [texts, width + 1, characters], and `unchanged` each source's next id."""
     width = beams.shape[1] - 1
     following = beams.copy()
-    candidates = np.empty(width * probabilities.shape[2], HYPOTHESIS)
+    candidates = np.empty(width * MOST_CHOICES, HYPOTHESIS)
     for text in range(len(beams)):
         beam = beams[text]
         count = _expand(beam[:width], probabilities[text], symbols, automaton, weight, candidates)
@@ -67,7 +68,7 @@ def step_beams(
 def _expand(
     beam: Hypotheses, probabilities: Floats, symbols: Ints, automaton: Automaton, weight: float, candidates: Hypotheses
 ) -> int:
-    count = 0
+    count, choices = 0, np.empty(MOST_CHOICES, np.int32)
     for parent in range(len(beam)):
         if beam[parent].score == -math.inf:
             break
@@ -75,13 +76,11 @@ def _expand(
             branch(beam, parent, PADDING, candidates, count)
             count += 1
             continue
-        choices = probabilities[parent]
-        choices[PADDING] = choices[START] = 0
-        least = min(LEAST_PROBABILITY, choices.max())
-        for label in range(len(choices)):
-            if choices[label] >= least:
-                child = branch(beam, parent, label, candidates, count)
-                write(automaton, weight, child, label, symbols[label], choices[label])
-                child.mode = ENDED if label == END else 0
-                count += 1
+        p_model = probabilities[parent]
+        p_model[PADDING] = p_model[START] = 0
+        for label in choices[: choose(p_model, choices)]:
+            child = branch(beam, parent, label, candidates, count)
+            write(automaton, weight, child, label, symbols[label], p_model[label])
+            child.mode = ENDED if label == END else 0
+            count += 1
     return count

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from unshelve_core.search.automaton import Automaton, Floats, Ints
 from unshelve_core.search.beam import (
     HYPOTHESIS,
-    LEAST_PROBABILITY,
+    MOST_CHOICES,
     Hypotheses,
     begin,
     branch,
+    choose,
     end_line,
     merge_and_prune,
     trace_back,
@@ -55,17 +56,19 @@ def best_labels(
     count: int,
 ) -> tuple[Ints, Floats]:
     """Labels [texts, count, positions] and scores [texts, count], which are -inf where there are fewer readings."""
-    texts, positions, kinds = probabilities.shape
+    texts, positions, _ = probabilities.shape
     labels = np.zeros((texts, count, positions), np.int32)
     scores = np.full((texts, count), -math.inf, np.float32)
     beams = np.empty((positions + 1, width), HYPOTHESIS)
-    candidates = np.empty(width * kinds, HYPOTHESIS)
+    candidates = np.empty(width * (MOST_CHOICES + 1), HYPOTHESIS)
+    choices = np.empty(MOST_CHOICES + 1, np.int32)
     for text in range(texts):
         begin(beams[0, 0])
         step, size = 0, 1
         while sources[text, step] != END:
-            beam, choices = beams[step, :size], probabilities[text, step]
-            made = _expand(beam, sources[text, step], choices, table, automaton, weight, candidates)
+            beam, p_model = beams[step, :size], probabilities[text, step]
+            offered = choices[: _choose_or_keep(p_model, choices)]
+            made = _expand(beam, sources[text, step], p_model, offered, table, automaton, weight, candidates)
             step += 1
             size = merge_and_prune(candidates[:made], beams[step])
         end_line(automaton, weight, beams[step, :size])
@@ -76,23 +79,30 @@ def best_labels(
 
 
 @compiled
+def _choose_or_keep(p_model: Floats, choices: Ints) -> int:
+    """Keeping the character is always among the choices."""
+    count = choose(p_model, choices)
+    choices[count] = _KEEP
+    return count if _KEEP in choices[:count] else count + 1
+
+
+@compiled
 def _expand(
     beam: Hypotheses,
     source: int,
-    choices: Floats,
+    p_model: Floats,
+    choices: Ints,
     table: LabelTable,
     automaton: Automaton,
     weight: float,
     candidates: Hypotheses,
 ) -> int:
-    """Keeping the character is always among the candidates."""
     count = 0
-    for label in range(1 if choices[_KEEP] > 1 - LEAST_PROBABILITY else len(choices)):
-        if label == _KEEP or choices[label] >= LEAST_PROBABILITY:
-            for parent in range(len(beam)):
-                child = branch(beam, parent, label, candidates, count)
-                _apply(child, source, max(choices[label], 1e-9), table, automaton, weight)
-                count += 1
+    for label in choices:
+        for parent in range(len(beam)):
+            child = branch(beam, parent, label, candidates, count)
+            _apply(child, source, max(p_model[label], 1e-9), table, automaton, weight)
+            count += 1
     return count
 
 
@@ -106,7 +116,7 @@ def _apply(
         write(automaton, weight, child, source, table.symbols[source], p_model)
         p_model = 1.0
     elif not len(written):
-        write_nothing(weight, child, p_model)
+        write_nothing(child, p_model)
     for character in written:
         write(automaton, weight, child, character, table.symbols[character], p_model)
         p_model = 1.0

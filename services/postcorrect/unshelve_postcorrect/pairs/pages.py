@@ -7,8 +7,10 @@ from itertools import accumulate, pairwise
 import regex
 from rapidfuzz.distance import Levenshtein
 
+from unshelve_core.errors import TooLarge
 from unshelve_core.text import tidy
 
+MOST_CHARACTERS = 500_000
 _BROKEN_WORD = regex.compile(r"\p{L}\p{M}*([-‐¬⸗])$")
 _LETTER = regex.compile(r"[\p{L}\p{M}]")
 _REACH = 3
@@ -18,6 +20,10 @@ _REACH = 3
 def cut_like(sources: Sequence[str], targets: Sequence[str]) -> list[str]:
     """The stretch of the targets for each source line. A word that the source breaks is broken there too."""
     lines, target = [tidy(line) for line in sources], tidy(" ".join(targets))
+    if max(sum(map(len, lines)), len(target)) > MOST_CHARACTERS:
+        raise TooLarge(
+            f"At most {MOST_CHARACTERS} characters can be aligned. Use fewer pages, or files of equal lines."
+        )
     ends = list(accumulate(len(line) + bool(line) for line in lines))
     blocks = Levenshtein.editops(" ".join(filter(None, lines)), target, score_hint=1024).as_matching_blocks()
     starts = [block.a for block in blocks]

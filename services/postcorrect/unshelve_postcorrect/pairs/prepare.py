@@ -1,24 +1,24 @@
 """Checks that lines pair up, leaves out those that do not, and holds some out."""
 
+from hashlib import sha256
+
 from rapidfuzz.distance import Levenshtein
 
 from unshelve_core.errors import InvalidInput, TooFewLines
 from unshelve_core.messages.postcorrect import MINIMUM_PAIRS, LeftOutPair, Pair, PreparedPairs, PreparePairs
+from unshelve_core.parallel import line_by_line
 from unshelve_core.text import nfd, tidy
 from unshelve_postcorrect.pairs.pages import cut_like
 
-_HELD_OUT_EVERY = 8
+_ENOUGH_HELD_OUT = 20
 _MOST_HELD_OUT = 1500
 _LEAST_LIKENESS = 0.4
-_SHORT_LINE = 8
+_SHORT_LINE, _LONGEST_LINE = 8, 20_000
 _UNLIKE = "It is too unlike its correction to be the same line."
 
 
 def prepare_pairs(request: PreparePairs) -> PreparedPairs:
-    sources = _without_empty_end(request.sources)
-    targets = cut_like(sources, request.targets) if request.align else _parallel(sources, request.targets, "target")
-    seconds = _parallel(sources, request.second_sources, "second source", may_end_empty=True)
-    lines = [Pair(*map(tidy, texts)) for texts in zip(sources, targets, seconds, strict=True)]
+    lines = _lines(request)
     faults = {number: _fault(pair) for number, pair in enumerate(lines, 1) if pair.source or pair.target}
     pairs = [lines[number - 1] for number, fault in faults.items() if fault is None]
     left_out = [LeftOutPair(line=number, reason=fault) for number, fault in faults.items() if fault]
@@ -36,22 +36,15 @@ def prepare_pairs(request: PreparePairs) -> PreparedPairs:
     return _split(pairs, left_out)
 
 
-def _without_empty_end(lines: list[str]) -> list[str]:
-    return lines[: max((number for number, line in enumerate(lines, 1) if tidy(line)), default=0)]
-
-
-def _parallel(sources: list[str], others: list[str], name: str, may_end_empty: bool = False) -> list[str]:
-    """One line for each source line. Empty lines at the end of a file do not count."""
-    written = _without_empty_end(others)
-    if len(written) <= len(sources) <= len(others) or (may_end_empty and not written):
-        return written + [""] * (len(sources) - len(written))
-    remedy = (
-        "" if may_end_empty else " If they are the same pages with other line breaks, ask to align them (`--align`)."
-    )
-    raise InvalidInput(
-        f"The source has {len(sources)} lines and the {name} has {len(written)}, but they must pair up line by line: "
-        f"the {name if len(written) < len(sources) else 'source'} lacks {abs(len(sources) - len(written))}.{remedy}"
-    )
+def _lines(request: PreparePairs) -> list[Pair]:
+    sources = request.sources
+    if request.align:
+        targets = cut_like(sources, request.targets)
+    else:
+        remedy = " If they are the same pages with other line breaks, ask to align them (`--align`)."
+        targets = line_by_line(sources, request.targets, "target", remedy)
+    seconds = line_by_line(sources, request.second_sources or [""] * len(sources), "second source")
+    return [Pair(*map(tidy, texts)) for texts in zip(sources, targets, seconds, strict=True)]
 
 
 def _fault(pair: Pair) -> str | None:
@@ -59,6 +52,8 @@ def _fault(pair: Pair) -> str | None:
         return "It is empty, though its correction is not."
     if not pair.target:
         return "Its correction is empty."
+    if max(map(len, pair)) > _LONGEST_LINE:
+        return f"It is longer than the limit of {_LONGEST_LINE} characters."
     source, target = nfd(pair.source), nfd(pair.target)
     if max(len(source), len(target)) > _SHORT_LINE and not Levenshtein.normalized_similarity(
         source, target, score_cutoff=_LEAST_LIKENESS
@@ -68,12 +63,11 @@ def _fault(pair: Pair) -> str | None:
 
 
 def _split(pairs: list[Pair], left_out: list[LeftOutPair]) -> PreparedPairs:
-    """Held-out lines come in runs, spread over the text: single lines would share their neighbours' words."""
-    every = max(_HELD_OUT_EVERY if len(pairs) > 80 else 4, len(pairs) // _MOST_HELD_OUT)
-    length = max(min(len(pairs) // (6 * every), 20), 1)
-    held = [index // length % every == every // 2 for index in range(len(pairs))]
+    """The text of a line decides if it is held out. So much the same lines are, after a user has added more."""
+    count = min(max(len(pairs) // 10, min(len(pairs) // 4, _ENOUGH_HELD_OUT)), _MOST_HELD_OUT)
+    held = set(sorted(range(len(pairs)), key=lambda index: sha256(pairs[index].target.encode()).digest())[:count])
     return PreparedPairs(
-        training=[pair for pair, is_held in zip(pairs, held, strict=True) if not is_held],
-        held_out=[pair for pair, is_held in zip(pairs, held, strict=True) if is_held],
+        training=[pair for index, pair in enumerate(pairs) if index not in held],
+        held_out=[pair for index, pair in enumerate(pairs) if index in held],
         left_out=left_out,
     )

@@ -1,11 +1,12 @@
 """The run that trains a corrector, tunes λ and judges the result."""
 
 import torch
+import torch._dynamo  # The optimizer would import it, and spend a short phase's whole time on that.
 
 from unshelve_core.error_rates import error_rates
 from unshelve_core.messages.postcorrect import Corrector, CorrectorRun, TrainedCorrector
 from unshelve_core.models import ModelCard, save_model
-from unshelve_core.pair_sets import load_pairs
+from unshelve_core.pair_sets import load_pairs, pair_set_key
 from unshelve_core.runs.state import Run
 from unshelve_core.search.automaton import LEXICON_WEIGHTS, load_automaton
 from unshelve_core.training import training_device
@@ -23,7 +24,7 @@ def train_corrector(spec: CorrectorRun, run: Run) -> TrainedCorrector:
     torch.set_num_threads(1)  # Its batches are too small to gain from a second thread.
     torch.set_flush_denormal(True)
     torch.manual_seed(spec.seed)
-    synthetic = load_pairs(run.store, spec.synthetic) if spec.synthetic else []
+    synthetic = load_pairs(run.store, pair_set_key(spec.synthetic)) if spec.synthetic else []
     network = load_network(run.store, spec.start_from) if spec.start_from else new_network(spec, synthetic)
     network.to(training_device())
     steps = train(network, spec, synthetic, run, spec.seconds - _seconds_to_finish(network, spec, run))

@@ -16,12 +16,15 @@ from unshelve_postcorrect.training.network import Network
 
 _LEAST_SECONDS = 1.0
 _WEIGHT_DECAY = 0.05
+_GOING_ON = 0.5
+"""The share of the usual steps and learning rate for a network that has been trained before."""
 
 
 def train(network: Network, spec: CorrectorRun, synthetic: Sequence[Pair], run: Run, until_seconds: float) -> int:
     """The steps of the paper's section 4: language models, pseudo-training, fine-tuning. Returns the batches seen."""
     characters = sum(len(pair.target) for pair in spec.training)
-    most_steps = _most_steps(network, characters)
+    most_steps = _most_steps(network, characters + sum(len(pair.target) for pair in spec.predicted) // 4)
+    most_steps *= _GOING_ON if spec.start_from else 1
     until_seconds = max(until_seconds, run.seconds + _LEAST_SECONDS)
     rng = Random(spec.seed)
 
@@ -34,7 +37,7 @@ def train(network: Network, spec: CorrectorRun, synthetic: Sequence[Pair], run: 
                 return trained.loss(next(stream))
 
         end = run.seconds + share * (until_seconds - run.seconds)
-        rate = network.learning_rate * (0.5 if spec.start_from else 1)
+        rate = network.learning_rate * (_GOING_ON if spec.start_from else 1)
         plan = Phase(name, end, rate, weight_decay=_WEIGHT_DECAY, most_steps=share * most_steps)
         return fit(trained, next_loss, plan, run, spec.seconds)
 
@@ -53,4 +56,4 @@ def train(network: Network, spec: CorrectorRun, synthetic: Sequence[Pair], run: 
 
 def _most_steps(network: Network, characters: int) -> float:
     """Past this a network only learns its few lines by heart, so a run on little text ends early."""
-    return network.patience * (1500 + 0.2 * characters)
+    return network.patience * (400 + 0.3 * characters)

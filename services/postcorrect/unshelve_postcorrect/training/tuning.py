@@ -1,5 +1,6 @@
 """Judging a model on held-out lines, exactly as it will be served, and choosing λ."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from unshelve_core.error_rates import ErrorRates, error_rates
@@ -19,8 +20,8 @@ def tune(
 ) -> dict[float, ErrorRates]:
     """The error rates at λ = 0, and at each greater λ while there is time and the errors have not clearly risen."""
     rates = {0.0: evaluate(model, held_out, Search())}
-    for weight in LEXICON_WEIGHTS[1:] if automaton else ():
-        if not has_time() or automaton is None:
+    for weight in LEXICON_WEIGHTS[1:]:
+        if automaton is None or not has_time():
             break
         rates[weight] = evaluate(model, held_out, Search(automaton, weight))
         if rates[weight].cer > 1.1 * min(each.cer for each in rates.values()):
@@ -29,5 +30,6 @@ def tune(
 
 
 def best_weight(rates: dict[float, ErrorRates]) -> float:
-    """A tie goes to the smaller λ."""
-    return min(rates, key=lambda weight: (rates[weight].character_errors, weight))
+    """A greater λ must win by more than luck would on so few errors, since too great a one does harm."""
+    luck = 0.3 * math.sqrt(rates[0].character_errors)
+    return min(rates, key=lambda weight: (rates[weight].character_errors + luck * weight, weight))

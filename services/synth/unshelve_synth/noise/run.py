@@ -7,7 +7,7 @@ from random import Random
 from unshelve_core.error_rates import error_rates
 from unshelve_core.messages.noise import NoiseRun, NoisyPairs
 from unshelve_core.messages.postcorrect import Pair
-from unshelve_core.pair_sets import save_pairs
+from unshelve_core.pair_sets import pair_set_key, save_pairs
 from unshelve_core.runs.state import Run
 from unshelve_synth.noise.confusions import Confusions
 from unshelve_synth.noise.foreign import ForeignSpans
@@ -29,7 +29,7 @@ def make_pairs(spec: NoiseRun, run: Run) -> NoisyPairs:
         run.report(max(len(pairs) / spec.count, run.seconds / spec.seconds), "making noisy text")
         if run.seconds > 0.9 * spec.seconds:
             break
-    save_pairs(run.store, run.id, pairs)
+    save_pairs(run.store, pair_set_key(run.id), pairs)
     return NoisyPairs(id=run.id, count=len(pairs))
 
 

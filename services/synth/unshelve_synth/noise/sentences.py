@@ -8,7 +8,7 @@ from unshelve_core.text import graphemes, tidy, words
 
 _JUMP = 0.5
 """The chance that a line goes on somewhere else in the text after a word."""
-_COIN = 0.75
+_MOST_COINED = 0.75
 _RECASE = 0.04
 _CONTEXT = 3
 _BACKOFF = 0.8
@@ -19,7 +19,10 @@ class Sentences:
     def __init__(self, texts: Sequence[str]) -> None:
         self._lines = [tokens for text in texts if (tokens := tidy(text).split())]
         self._tokens = [token for line in self._lines for token in line]
-        self._spelling = _Spelling(Counter(words(" ".join(self._tokens))))
+        counts = Counter(words(" ".join(self._tokens)))
+        self._spelling = _Spelling(counts)
+        # Good-Turing: new text has new words about as often as this text has words that occur once.
+        self._coined = min(2 * list(counts.values()).count(1) / max(counts.total(), 1), _MOST_COINED)
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -39,7 +42,7 @@ class Sentences:
         return [self._vary(token, rng) for token in tokens]
 
     def _vary(self, token: str, rng: Random) -> str:
-        if rng.random() < _COIN:
+        if rng.random() < self._coined:
             for word in words(token)[:1]:
                 token = token.replace(word, self._spelling.coin(word, rng), 1)
         return token[0].swapcase() + token[1:] if rng.random() < _RECASE else token
