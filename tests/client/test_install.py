@@ -47,6 +47,8 @@ def test_the_installed_command_digitizes(address_of, repository, scan, tmp_path)
     assert str(venv) in call(venv / "bin/python", "-c", "import unshelve_ocr; print(unshelve_ocr)", cwd=tmp_path)
 
     env, program = environment(tmp_path / "home"), [venv / "bin/unshelve"]
-    result = run_command("digitize", scan, "--out", "text", program=program, env=env, cwd=tmp_path)
+    result = run_command(
+        "digitize", scan, "--out", "text", "--language", "Latin", program=program, env=env, cwd=tmp_path
+    )
     assert result.returncode == 0, result.stderr
     assert (tmp_path / "text/river.txt").read_text() == "The river runs north\nand the boats come home\n"

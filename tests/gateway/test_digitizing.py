@@ -41,6 +41,12 @@ def test_the_original_is_kept_byte_for_byte(server, project, scan):
     assert server.http.get(f"/v1/documents/{document.id}/original").content == scan.read_bytes()
 
 
+def test_an_upload_from_the_openapi_page_may_leave_its_transcriptions_empty(server, project, scan):
+    files = {"files": (scan.name, scan.read_bytes())}
+    reply = server.http.post(f"/v1/projects/{project}/documents", files=files, data={"transcriptions": ""})
+    assert [document["pages"] for document in reply.json()] == [1]
+
+
 def test_every_page_has_an_outcome_and_bad_files_stop_no_others(server, project, scan, tmp_path):
     book = write_scan(tmp_path / "book.tif", "The first page", "", "The third page")
     cut = write_scan(tmp_path / "cut.pdf", "A page that is lost")

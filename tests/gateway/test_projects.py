@@ -34,9 +34,12 @@ def test_a_change_leaves_the_other_settings_alone(server, project):
     assert (changed.language, changed.alphabet) == ("Latin", ["tl", "\u00e9", "ŋ"])
 
 
-def test_an_unknown_language_is_refused_by_name(server, project):
+@pytest.mark.parametrize("name", ["klingon", "Latin+klingon", "script/klingon", "old klingon"])
+def test_an_unknown_language_is_refused_by_name(server, project, name):
     with pytest.raises(UnknownLanguage, match="klingon"):
-        server.client.change_project(project, ProjectSettings(language="klingon"))
+        server.client.language(name)
+    with pytest.raises(UnknownLanguage, match="klingon"):
+        server.client.change_project(project, ProjectSettings(language=name))
     assert server.client.project(project).language is None
 
 

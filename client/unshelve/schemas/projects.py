@@ -9,7 +9,7 @@ from unshelve.schemas import Reply, Request
 from unshelve_core.messages.ocr import Reader
 
 ProjectName = Annotated[str, StringConstraints(max_length=100, pattern=r"^[^./\s\p{Cc}][^/\p{Cc}]*$")]
-LanguageName = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_][A-Za-z0-9_+-]*$")]
+LanguageName = Annotated[str, StringConstraints(max_length=100, pattern=r"^\w[^\p{Cc}]*$")]
 Letter = Annotated[str, StringConstraints(max_length=16, pattern=r"^[^\s\p{Cc}]+$")]
 
 

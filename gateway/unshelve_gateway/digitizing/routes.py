@@ -45,7 +45,7 @@ def start_digitizing(db: Db, project: TheProject, request: DigitizeRequest) -> J
     return submit(db, new_job(db, project.id, find_documents(db, project.id, request.documents), plan))
 
 
-@router.get("/languages/{name}")
+@router.get("/languages/{name:path}")
 def get_language(name: LanguageName) -> Language:
     """The letters that a stock Tesseract model can output. One that is not installed answers `unknown_language`."""
     return stock_model(name)

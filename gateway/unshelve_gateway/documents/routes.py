@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Query, UploadFile
 from fastapi.responses import FileResponse
+from pydantic import BeforeValidator
 from sqlmodel import col, select
 
 from unshelve.choices import Layer
@@ -23,6 +24,11 @@ def as_upload(file: UploadFile) -> Upload:
     return Upload(file.filename, file.file)
 
 
+def _without_blanks(parts: Sequence[object]) -> list[object]:
+    """The OpenAPI page sends an empty string for a list of files that was left empty."""
+    return [part for part in parts if part != ""]
+
+
 @router.post("/projects/{project}/documents", status_code=201)
 def upload_documents(
     db: Db,
@@ -30,6 +36,7 @@ def upload_documents(
     files: Annotated[list[UploadFile], File(description="Images or PDFs, up to 1,000.")],
     transcriptions: Annotated[
         Sequence[UploadFile],
+        BeforeValidator(_without_blanks),
         File(
             description="None, or one for each file in the same order: UTF-8 text with a form feed between pages, "
             "or ALTO or PAGE in a file named *.xml."
