@@ -33,6 +33,7 @@ def main(
     minutes: float = 20,
     lines_a_batch: int = 160,
     pages_a_batch: int = 24,
+    only: Annotated[str | None, typer.Option(help="recognizer or finder")] = None,
 ) -> None:
     if not (work / "fonts").exists():
         gather(work)
@@ -41,6 +42,7 @@ def main(
     trainings = [
         get_context("fork").Process(target=_train, args=(name, work, minutes, batch))
         for name, batch in (("recognizer", lines_a_batch), ("finder", pages_a_batch))
+        if only in (name, None)
     ]
     for training in trainings:
         training.start()
@@ -59,11 +61,11 @@ def _train(name: str, work: Path, minutes: float, batch: int) -> None:
     network: nn.Module
     if name == "recognizer":
         alphabet = json.loads((work / "alphabet.json").read_text())
-        pool = streams.Pool(partial(streams.lines, work, alphabet), 1000 * batch, max(run.cores * 10 // 16, 1))
+        pool = streams.Pool(partial(streams.lines, work, alphabet), 10 * batch**2, max(run.cores * 10 // 16, 1))
         network = recognizer = RecognizerNetwork(len(alphabet) + 1)
         loss = partial(losses.recognizer_loss, recognizer, pool, batch)
     else:
-        pool = streams.Pool(partial(streams.pages, work), 600 * batch, max(run.cores * 4 // 16, 1))
+        pool = streams.Pool(partial(streams.pages, work), 20 * batch**2, max(run.cores * 4 // 16, 1))
         network = finder = FinderNetwork(len(Map))
         loss = partial(losses.finder_loss, finder, pool, batch)
     weights = work / f"{name}.safetensors"
@@ -75,12 +77,12 @@ def _train(name: str, work: Path, minutes: float, batch: int) -> None:
     def next_loss(progress: float) -> Tensor:
         value = loss()
         recent.append(value.detach())
-        if len(recent) == 1000:
+        if len(recent) == (1000 if value.is_cuda else 100):
             print(f"{name}: {progress:.0%}, {pool.made} made, loss {torch.stack(recent).mean():.4f}", flush=True)
             recent.clear()
         return value
 
-    phase = Phase(name, minutes * 60, learning_rate=2.5e-3, final_share=0.005, weight_decay=0.05)
+    phase = Phase(name, minutes * 60, learning_rate=2.5e-3, final_share=0.005, weight_decay=0.05, muon=True)
     steps = fit(network, next_loss, phase, run, phase.until_seconds)
     print(f"{name}: {steps} steps of {batch}, from {pool.made} made", flush=True)
     safetensors.torch.save_file(weights_of(network), weights)

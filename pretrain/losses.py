@@ -34,8 +34,10 @@ def finder_loss(network: FinderNetwork, pool: Pool, batch: int) -> Tensor:
     cross_entropy = functional.binary_cross_entropy_with_logits
     height_errors = functional.smooth_l1_loss(maps[:, Map.HEIGHT], heights, reduction="none", beta=0.05)
     turn_errors = cross_entropy(maps[:, Map.UPSIDE_DOWN], upside_down.expand_as(bands), reduction="none")
+    # A page number has few pixels, and matters as much as a line.
+    short = functional.avg_pool2d(bands, (1, 41), 1, (0, 20)) < 0.3
     return (
-        4 * cross_entropy(maps[:, Map.BAND], bands, 1 + bands + 6 * gutters)
+        4 * cross_entropy(maps[:, Map.BAND], bands, 1 + bands * (1 + 4 * short) + 6 * gutters)
         + cross_entropy(maps[:, Map.SIDEWAYS], lines / 255 * sideways)
         + 4 * cross_entropy(maps[:, Map.GUTTER], gutters)
         + ((height_errors + 0.2 * turn_errors) * bands).sum() / (bands.sum() + 1)

@@ -48,11 +48,14 @@ class PageMaker:
         elif rng.random() < 0.97:
             while top < bottom:
                 top = self._section(style, left, right, top, bottom)
+        for x, y in rng.integers(70, _CANVAS - 70, (6, 2)) if self._heights.any() else ():
+            self._page_number(style, x, y)
         return self._bent(height, (left, right))
 
     def _type_case(self) -> list[Pixels]:
-        """Words in one typeface, each two strips high."""
+        """Words in one typeface, each two strips high. The last three are numbers, where it has digits."""
         typeface, tokens = self._compositor.tokens(22, only_read=False)
+        tokens += filter(typeface.font.draws, (str(self._rng.integers(1, end)) for end in (10, 40, 400)))
         scale, stretch = _WORD_HEIGHT / typeface.height, np.exp(self._rng.normal(0, 0.12))
         weight = int(self._rng.choice((1, 1, 1, 2, 2, 3)))
         words = (cv2.dilate(typeface.set(token), np.ones((weight, weight), np.uint8)) for token in tokens)
@@ -127,6 +130,11 @@ class PageMaker:
                 self._paste(word, small.height, rng.choice((left - gap - span, left + width + gap)), middle + 1)
             middle += style.height * style.pitch * (1 + rng.random() * (closing and rng.random() < 0.3))
             opening = closing
+
+    def _page_number(self, style: Style, x: int, y: int) -> None:
+        reach = int(2 * style.height)
+        if not self._ink[max(y - reach // 2, 0) : y + reach // 2, max(x - reach, 0) : x + 2 * reach].any():
+            self._paste(style.words[-self._rng.integers(1, 4)], style.height * self._rng.uniform(0.7, 1.1), x, y)
 
     def _cut_out_line(self, style: Style, left: int, right: int) -> None:
         """An image of one line, with slivers of its neighbours."""

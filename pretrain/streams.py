@@ -1,6 +1,7 @@
 """Endless training data. Workers make it on the CPU; the GPU is faster than they are, so it draws from a pool."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -54,7 +55,7 @@ class Pool:
     """The newest items of a stream, on the training device."""
 
     def __init__(self, items: Callable[[int], Iterator[Item]], size: int, workers: int) -> None:
-        self.made = 0
+        self.made = self._drawn = 0
         self._size = size // _CHUNK * _CHUNK
         chunks = iter(DataLoader(_Stream(items), _CHUNK, num_workers=workers, prefetch_factor=4, in_order=False))
         first = next(chunks)
@@ -63,10 +64,13 @@ class Pool:
         threading.Thread(target=lambda: all(map(self._add, chunks)), daemon=True).start()
 
     def draw(self, count: int) -> list[Tensor]:
+        self._drawn += count
         chosen = torch.randint(min(self.made, self._size), (count,), device=training_device())
         return [part[chosen] for part in self._parts]
 
     def _add(self, chunk: list[Tensor]) -> bool:
+        while self.made > self._drawn / 2.5 + 8 * _CHUNK:  # Without a GPU, the workers must leave cores to train on.
+            time.sleep(0.01)
         for part, new in zip(self._parts, chunk, strict=True):
             part[self.made % self._size :][:_CHUNK] = new
         self.made += _CHUNK

@@ -31,6 +31,8 @@ class Phase:
     weight_decay: float = 0.01
     most_steps: float = math.inf
     """It ends sooner, with the same schedule, on a machine that does this many steps in the time."""
+    muon: bool = False
+    """Whether convolutions take Muon's orthogonal steps, which learn more from a batch and cost more than AdamW's."""
 
 
 def training_device() -> torch.device:
@@ -53,17 +55,16 @@ def fit(network: nn.Module, next_loss: Callable[[float], Tensor], phase: Phase, 
     """
     key = run.key(f"{phase.name}.safetensors")
     progress, steps = _restore(network, run, key)
-    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=phase.weight_decay, fused=True)
+    optimizer = _Optimizer(network, phase)
     first_progress, first_step, started, saved = progress, steps, run.seconds, time.monotonic()
     network.train()
     while progress < 1 and run.seconds < phase.until_seconds:
         warmth = min(1, (steps - first_step + 1) / 30)
         share = phase.final_share + (1 - phase.final_share) * (1 + math.cos(math.pi * progress)) / 2
-        optimizer.param_groups[0]["lr"] = phase.learning_rate * warmth * share
-        optimizer.zero_grad()
+        network.zero_grad()
         next_loss(progress).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        optimizer.step()
+        optimizer.step(phase.learning_rate * warmth * share)
         steps += 1
         time_share = (run.seconds - started) / (phase.until_seconds - started)
         progress = max(first_progress + (1 - first_progress) * time_share, steps / phase.most_steps)
@@ -74,6 +75,35 @@ def fit(network: nn.Module, next_loss: Callable[[float], Tensor], phase: Phase, 
     _save(network, run, key, 1, steps)
     network.eval()
     return steps
+
+
+class _Optimizer:
+    def __init__(self, network: nn.Module, phase: Phase) -> None:
+        convolutions = (layer.weight for layer in network.modules() if isinstance(layer, nn.Conv2d))
+        kernels = [kernel for kernel in convolutions if phase.muon and kernel.shape[1] > 1]
+        self._matrices = {kernel: _as_matrix(kernel.detach()) for kernel in kernels}
+        others = [weights for weights in network.parameters() if weights not in self._matrices]
+        decay = phase.weight_decay
+        self._parts: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=decay, fused=True)
+        ]
+        if kernels:
+            matrices = list(self._matrices.values())
+            self._parts.append(
+                torch.optim.Muon(matrices, weight_decay=decay, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+            )
+
+    def step(self, learning_rate: float) -> None:
+        for kernel, matrix in self._matrices.items():
+            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
+        for part in self._parts:
+            part.param_groups[0]["lr"] = learning_rate
+            part.step()
+
+
+def _as_matrix(kernel: Tensor) -> Tensor:
+    """Muon takes only matrices. This one shares its memory with the kernel, which must be in channels-last order."""
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
 
 
 def weights_of(network: nn.Module) -> dict[str, Tensor]:

@@ -17,6 +17,7 @@ from unshelve_core.settings import Settings
 def work(function_name: str, spec: BaseModel, run_id: str, settings: Settings) -> None:
     """Call `module:function` with the spec and the run, and save its outcome."""
     threading.Thread(target=_exit_with_service, daemon=True).start()
+    os.environ.pop("OMP_THREAD_LIMIT", None)  # People set it for Tesseract, and torch then waits for threads for ever.
     if hasattr(os, "nice"):
         os.nice(5)  # Requests that someone is waiting for go first.
     run = Run(run_id, settings)

@@ -16,6 +16,7 @@ from unshelve_ocr.recognize.reading import Reading, Span
 Indices = NDArray[np.integer]
 _FRAME_PIXELS = 2
 _HALF_LETTER = 7
+_REPEATED_MARK = regex.compile(r"(\p{Mn})\1+")  # A stutter between two frames: a letter takes each mark once.
 _WORD = regex.compile(r"\S+")
 
 
@@ -54,7 +55,7 @@ class Decoder:
             own = origins[word.start() : word.end()]
             start = max(places[own].min() - _HALF_LETTER, MARGIN / 2)
             end = max(min(places[own].max() + _HALF_LETTER, columns - MARGIN / 2), start + 1)
-            words.append(Span(nfc(word[0]), start, end, float(chances[own].prod())))
+            words.append(Span(nfc(_REPEATED_MARK.sub(r"\1", word[0])), start, end, float(chances[own].prod())))
         return Reading(words, float(chances.prod()) if words else 0)
 
 

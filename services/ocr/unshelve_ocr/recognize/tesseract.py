@@ -22,7 +22,8 @@ from unshelve_core.strips import SQUEEZE, Pixels
 from unshelve_core.text import nfd, tidy
 from unshelve_ocr.recognize.reading import Reading, Span
 
-os.environ["OMP_THREAD_LIMIT"] = "1"
+# For Tesseract alone: in this process's own environment, the limit would reach torch in a training.
+pytesseract.pytesseract.environ = {**os.environ, "OMP_THREAD_LIMIT": "1"}
 
 _SECONDS_A_CALL = 600
 _ZOOM, _BORDER = 1.5, 10
@@ -34,7 +35,7 @@ _LSTM_ALPHABET_ENTRY = 21
 class Tesseract:
     def __init__(self, language: str) -> None:
         self._files = [_model_file(part) for part in language.split("+")]
-        self._language = language
+        self._language = "+".join(str(path.relative_to(_data_folder()).with_suffix("")) for path in self._files)
         self.name = f"tesseract {_version()} {language}"
 
     def alphabet(self) -> str:
@@ -108,8 +109,9 @@ def _data_folder() -> Path:
 
 
 def _model_file(name: str) -> Path:
-    folder = _data_folder()
-    models = {str(path.relative_to(folder).with_suffix("")): path for path in folder.rglob("*.traineddata")}
+    """Some installations keep the script models in a subfolder, `script/`. A name means the same with or without it."""
+    models = {path.stem: path for path in _data_folder().rglob("*.traineddata")}
+    name = name.removeprefix("script/")
     if name not in models or name == "osd":
         package = "script-XXXX" if name[:1].isupper() else regex.sub(r"[^a-z]", "-", name)
         raise UnknownLanguage(

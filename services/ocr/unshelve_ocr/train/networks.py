@@ -48,10 +48,14 @@ class RecognizerNetwork(nn.Module):
         self.classes = nn.Linear(128, classes)
 
     def forward(self, strips: Tensor) -> Tensor:
+        logits: Tensor = self.classes(self.features(strips))
+        return logits
+
+    def features(self, strips: Tensor) -> Tensor:
         columns = self.columns(self.shapes(strips).flatten(1, 2).unsqueeze(2))  # [lines, _WIDTH, 1, width / 4]
         frames = self.frames(self.context(columns)).permute(0, 2, 3, 1)  # [lines, 1, width / 4, 256]
-        logits: Tensor = self.classes(frames.reshape(strips.shape[0], -1, 128))
-        return logits
+        features: Tensor = frames.reshape(strips.shape[0], -1, 128)
+        return features
 
 
 class FinderNetwork(nn.Module):
