@@ -51,7 +51,7 @@ def train_corrector(correction_settings):
 @pytest.fixture(scope="session", params=["edit", "attention"])
 def trained(request, train_corrector):
     unlabeled = [pair.source for pair in pairs(50, seed=2)]
-    return train_corrector(pairs(150), pairs(30, seed=1), 400, architecture=request.param, unlabeled=unlabeled)
+    return train_corrector(pairs(150), pairs(30, seed=1), 300, architecture=request.param, unlabeled=unlabeled)
 
 
 @pytest.fixture

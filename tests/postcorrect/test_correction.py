@@ -5,6 +5,7 @@ import sys
 from random import Random
 
 import pytest
+from rapidfuzz.distance import Levenshtein
 
 from tests.postcorrect.language import WORDS, misread, pairs
 from unshelve_core.error_rates import error_rates
@@ -77,6 +78,10 @@ def test_a_headword_is_corrected_and_its_english_gloss_is_not(correct):
     assert texts(correct([line.format(word.replace("ɓ", "b"))])) == [line.format(word)]
 
 
+def test_an_unlisted_word_between_english_ones_passes_through(correct):
+    assert texts(correct(["of the bobo with a mobi in it"])) == ["of the bobo with a mobi in it"]
+
+
 def test_an_unseen_letter_and_white_space_stay_among_corrections(correct):
     first, second = [word for word in WORDS if "ɓ" in word][:2]
     line = f"  {first}ʘ\t\u200e {second} "
@@ -89,7 +94,7 @@ def test_nothing_of_a_long_line_is_lost(correct, space):
     line = space.join(rng.choices(WORDS, k=500))[:2000]
     (output,) = texts(correct([misread(line, rng)]))
     assert error_rates([(output, line)]).cer < 3
-    assert output.count("k") == line.count("k")
+    assert all(step.src_end - step.src_start <= 2 for step in Levenshtein.opcodes(line, output) if step.tag == "delete")
 
 
 def test_a_page_keeps_its_boxes(postcorrect, trained):

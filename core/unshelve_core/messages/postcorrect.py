@@ -58,6 +58,9 @@ class Corrector(Frozen):
     automaton: StoreId | None = None
     lexicon_weight: float = Field(default=0, ge=0, lt=1, description="λ, the automaton's share of each probability.")
     beam: int = Field(default=4, ge=1, le=64)
+    judged_as: "Corrector | None" = Field(
+        default=None, description="If it has also learned from its held-out lines: what it was before that."
+    )
 
 
 class CorrectorRun(Frozen):
@@ -65,7 +68,7 @@ class CorrectorRun(Frozen):
 
     kind: Literal["corrector"] = "corrector"
     training: list[Pair] = Field(min_length=1)
-    held_out: list[Pair] = Field(min_length=1, description="Never trained on: they tune λ and judge the model.")
+    held_out: list[Pair] = Field(description="Never trained on: they tune λ and judge the model. With none, λ is 0.")
     architecture: Architecture = Field(default="edit", description="Only `attention` reads second sources.")
     share_attention: bool = Field(default=False, description="One set of attention weights serves both sources.")
     unlabeled: list[str] = Field(default=[], description="Uncorrected lines, on which `attention` pretrains.")

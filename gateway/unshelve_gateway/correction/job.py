@@ -3,10 +3,10 @@
 from unshelve.schemas.jobs import StageScore, TrainingReport
 from unshelve_core.error_rates import ErrorRates, error_rates
 from unshelve_core.messages.ocr import LeftOut
-from unshelve_core.messages.postcorrect import Corrector, PreparedPairs, TrainedCorrector
+from unshelve_core.messages.postcorrect import Corrector, PreparedPairs
 from unshelve_gateway.correction.lines import correct_lines
 from unshelve_gateway.correction.material import Material
-from unshelve_gateway.correction.rounds import train_in_rounds
+from unshelve_gateway.correction.rounds import learn_held_out, train_in_rounds
 from unshelve_gateway.jobs.lifecycle import changing
 from unshelve_gateway.jobs.queues import TRAINING, job_workflow
 from unshelve_gateway.jobs.tables import JobRow
@@ -15,7 +15,7 @@ from unshelve_gateway.pipelines.tables import ModelRow
 from unshelve_gateway.projects.tables import ProjectRow
 from unshelve_gateway.settings import store
 
-_FIRST_PASS, _IN_USE = "first pass", "corrector in use"
+_FIRST_PASS, _IN_USE, _SUPERVISED = "first pass", "corrector in use", "corrector"
 
 
 def new_job(project: ProjectRow, material: Material, minutes: float) -> JobRow:
@@ -31,18 +31,19 @@ def train_text_corrector(job_id: str) -> None:
         material = work.input(Material)
         in_use = _score_in_use(work, material.pairs)
         trained = {
-            f"corrector, self-training round {number}" if number else "corrector": model
+            f"corrector, self-training round {number}" if number else _SUPERVISED: model
             for number, model in enumerate(train_in_rounds(work, material))
         }
         best = min(trained, key=lambda name: trained[name].after.cer)
-        if trained[best].helps and all(trained[best].after.cer <= rates.cer for rates in in_use.values()):
-            kept = best
+        winner, correctors = trained[best], [each.corrector for each in trained.values()]
+        rates = {_FIRST_PASS: winner.before, **in_use, **{name: each.after for name, each in trained.items()}}
+        if winner.helps and all(winner.after.cer <= rival.cer for rival in in_use.values()):
+            final = learn_held_out(work, material, winner.corrector, len(trained), is_self_trained=best != _SUPERVISED)
+            _finish(work, correctors, final, _report(material, rates, best))
         else:
-            kept = _IN_USE if in_use else _FIRST_PASS
-            rival = _IN_USE if trained[best].helps else _FIRST_PASS
+            rival = _IN_USE if winner.helps else _FIRST_PASS
             work.note(f"The new corrector does not beat the {rival} on the held-out lines, so it is not put to use.")
-        rates = {_FIRST_PASS: trained[best].before, **in_use, **{name: each.after for name, each in trained.items()}}
-        _finish(work, trained, _report(material, rates, kept))
+            _finish(work, correctors, None, _report(material, rates, _IN_USE if in_use else _FIRST_PASS))
 
 
 def _score_in_use(work: Work, pairs: PreparedPairs) -> dict[str, ErrorRates]:
@@ -50,7 +51,7 @@ def _score_in_use(work: Work, pairs: PreparedPairs) -> dict[str, ErrorRates]:
         return {}
     corrector = Corrector.model_validate(work.job.plan["in_use"])
     sources, targets, seconds = zip(*pairs.held_out, strict=True)
-    texts = (line.text for line in correct_lines(corrector, sources, seconds))
+    texts = (line.text for line in correct_lines(corrector.judged_as or corrector, sources, seconds))
     return {_IN_USE: work.step(f"Scoring: {_IN_USE}", lambda: error_rates(zip(texts, targets, strict=True)))}
 
 
@@ -65,11 +66,11 @@ def _report(material: Material, rates: dict[str, ErrorRates], kept: str) -> Trai
     )
 
 
-def _finish(work: Work, trained: dict[str, TrainedCorrector], report: TrainingReport) -> None:
+def _finish(work: Work, made: list[Corrector], to_use: Corrector | None, report: TrainingReport) -> None:
     with changing(work.job.id) as (db, job):
-        for model in trained.values():
-            db.add(ModelRow(id=model.corrector.model, project_id=job.project_id, job_id=job.id, kind="corrector"))
-        if report.kept in trained:
-            db.get_one(ProjectRow, job.project_id).text_corrector = trained[report.kept].corrector
+        for model in {corrector.model for corrector in (*made, to_use) if corrector}:
+            db.add(ModelRow(id=model, project_id=job.project_id, job_id=job.id, kind="corrector"))
+        if to_use:
+            db.get_one(ProjectRow, job.project_id).text_corrector = to_use
         job.report = report
         job.end("finished")

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from unshelve_core.messages.postcorrect import Corrector, Pair, TrainedCorrector
+from unshelve_core.messages.postcorrect import Corrector, Pair, PreparedPairs, TrainedCorrector
 from unshelve_core.pair_sets import load_pairs, save_pairs
 from unshelve_gateway.correction.lines import correct_lines
 from unshelve_gateway.correction.material import Material
@@ -15,6 +15,7 @@ _SUPERVISED_SHARE = 0.5
 _LEAST_ROUND_SECONDS = 20
 _PREDICTION_SHARE = 0.2
 _LINES_A_CALL = 500
+_WORTH_LEARNING = 0.05
 _SECONDS_TO_END = 0.5
 
 
@@ -37,6 +38,20 @@ def train_in_rounds(work: Work, material: Material) -> Iterator[TrainedCorrector
     yield best
     if material.unlabeled:
         yield from _self_train(work, material, best)
+
+
+def learn_held_out(work: Work, material: Material, best: Corrector, rounds: int, is_self_trained: bool) -> Corrector:
+    """Once a corrector is judged and λ is chosen, the held-out lines are free to learn from, if the time allows."""
+    pairs, seconds = material.pairs, work.seconds_left() - _SECONDS_TO_END
+    if seconds < _LEAST_ROUND_SECONDS or len(pairs.held_out) < _WORTH_LEARNING * len(pairs.training):
+        return best
+    everything = PreparedPairs(training=pairs.training + pairs.held_out, held_out=[], left_out=[])
+    unlabeled = material.unlabeled if is_self_trained else []
+    last = _round(
+        work, material.model_copy(update={"pairs": everything, "unlabeled": unlabeled}), best, rounds, seconds
+    )
+    work.note("After it was judged, the corrector also learned from the held-out lines.")
+    return last.corrector.model_copy(update={"lexicon_weight": best.lexicon_weight, "judged_as": best})
 
 
 def _self_train(work: Work, material: Material, best: TrainedCorrector) -> Iterator[TrainedCorrector]:

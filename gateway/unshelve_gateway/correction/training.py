@@ -58,7 +58,7 @@ def train_corrector(
         seed=round_,
         **options,
     )
-    stage = f"Self-training, round {round_}" if round_ else "Training the corrector"
+    stage = "Training the corrector" + (f", round {round_}" if round_ else "")
     try:
         return work.run(stage, POSTCORRECT, spec, TrainedCorrector, f"corrector-{round_}")
     finally:

@@ -39,6 +39,8 @@ class Vocabulary(Frozen):
     """Those of the real pairs. Any other passes through a corrector unchanged."""
     false_digits: str
     """Digits that the engine writes for something else, and the truth never has."""
+    foreign_words: list[str]
+    """Common words of other languages that the book's own lines do not have."""
     labels: list[Label]
     """`KEEP` is the first."""
 

@@ -1,39 +1,72 @@
 """The parts of a line that no model may change."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import regex
 
+from unshelve_core.glosses import glosses
 from unshelve_core.text import nfd
 from unshelve_postcorrect.vocabulary import Vocabulary
 
 # Context cannot tell which number was printed. A single digit inside a word is more often a misread letter.
 _NUMBER = regex.compile(
-    r"""(?: (?<!\S) \p{L}{1,3} \. \s* (?=\d) )?          # the `p.` of `p. 142`
-        (?: \p{N}+ (?: [^\p{L}\p{M}\p{N}]{1,3} \p{N}+ )+
+    r"""(?: (?<!\S) \p{L}{1,3} \. \s* (?=\d) )?                 # the `p.` of `p. 142`
+        (?: \p{N}+ (?: [^\p{L}\p{M}\p{N}]{1,3} \p{N}+ )+        # 142, 1906
           | \p{N}{2,} | \p{No}
           | (?<![\p{L}\p{M}]) \p{N} (?![\p{L}\p{M}]) )""",
     regex.VERBOSE,
 )
 _DIGIT = regex.compile(r"\p{N}")
+_MORPHEME_BREAK = regex.compile(r"(?<=[\p{L}\p{M}])[-=](?=\p{L})")
+_GLOSS_PARTS = regex.compile(r"[-.=]")
 _TOKEN = regex.compile(r"\S+")
 _GRAPHEME = regex.compile(r"\X")
+_PUNCTUATION = "\"'()[],.:;?!‘’“”«»"
+_MOST_WORDS_BETWEEN = 3
+_TELLING_LENGTH = 5
+
+Span = tuple[int, int]
 
 
 class Guards:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._seen = frozenset(vocabulary.seen + " ")
         self._false_digits = frozenset(vocabulary.false_digits)
+        self._foreign_words = frozenset(vocabulary.foreign_words)
+        self._labels = frozenset(label for label in glosses().labels if len(label) > 1)
 
     def protected(self, text: str) -> set[int]:
-        """The offsets of numbers, of graphemes that training never saw, and of words made mostly of those.
+        """The offsets of numbers, morpheme breaks, what training never saw, and spans in another language."""
+        spans = [*self._numbers(text), *self._unseen(text), *self._foreign(text)]
+        spans += [found.span() for found in _MORPHEME_BREAK.finditer(text)]
+        return {offset for span in spans for offset in range(*span)}
 
-        The spaces around such a word are protected too, so that it stays a word of its own.
-        """
-        offsets: set[int] = set()
-        for number in _NUMBER.finditer(text) if _DIGIT.search(text) else ():
-            if number[0] not in self._false_digits:
-                offsets.update(range(*number.span()))
-        for token in () if self._seen.issuperset(nfd(text)) else _TOKEN.finditer(text):
-            cells = list(_GRAPHEME.finditer(text, *token.span()))
-            unseen = [cell.start() for cell in cells if not self._seen.issuperset(nfd(cell[0]))]
-            offsets.update(range(token.start() - 1, token.end() + 1) if 2 * len(unseen) > len(cells) else unseen)
-        return offsets
+    def _numbers(self, text: str) -> Iterator[Span]:
+        numbers = _NUMBER.finditer(text) if _DIGIT.search(text) else ()
+        return (number.span() for number in numbers if number[0] not in self._false_digits)
+
+    def _unseen(self, text: str) -> list[Span]:
+        cells = () if self._seen.issuperset(nfd(text)) else _GRAPHEME.finditer(text)
+        return [cell.span() for cell in cells if not self._seen.issuperset(nfd(cell[0]))]
+
+    def _foreign(self, text: str) -> Iterator[Span]:
+        """Words that are surely foreign, with the spaces that keep them apart; and all between two hints nearby."""
+        hints = []
+        for place, token in enumerate(_TOKEN.finditer(text)):
+            word = token[0].strip(_PUNCTUATION)
+            is_listed = word in self._foreign_words or token[0] in self._foreign_words
+            is_sure = (is_listed and len(word) >= _TELLING_LENGTH) or self._is_gloss(word) or self._is_unseen(word)
+            if is_sure:
+                yield token.start() - 1, token.end() + 1
+            if is_listed or (is_sure and len(word) > 1):
+                hints.append((place, token))
+        for (place, first), (next_place, last) in pairwise(hints):
+            if next_place - place <= _MOST_WORDS_BETWEEN + 1:
+                yield first.start(), last.end()
+
+    def _is_gloss(self, word: str) -> bool:
+        return not word.isalpha() and not self._labels.isdisjoint(_GLOSS_PARTS.split(word))
+
+    def _is_unseen(self, word: str) -> bool:
+        return not self._seen.issuperset(nfd(word)) and 2 * len(self._unseen(word)) > len(_GRAPHEME.findall(word))

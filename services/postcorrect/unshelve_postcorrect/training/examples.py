@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from unshelve_core.alignment import align
+from unshelve_core.glosses import glosses
 from unshelve_core.messages.postcorrect import Pair
-from unshelve_core.text import nfd, tidy
+from unshelve_core.text import nfd, tidy, words
 from unshelve_postcorrect.correction.windows import LONGEST_WINDOW
 from unshelve_postcorrect.decoding import Window
 from unshelve_postcorrect.vocabulary import KEEP, Label, Vocabulary
 
 _MOST_LABELS = 400
 _LONGEST_LABEL = 4
+_OWN_LANGUAGE = 0.2
+"""A language whose common words make up this share of the book is the book's own, and gets corrected."""
 
 
 class Example(NamedTuple):
@@ -52,5 +55,15 @@ def vocabulary_of(real: Sequence[Example], synthetic: Sequence[Example]) -> Voca
         ),
         seen="".join(sorted(seen)),
         false_digits="".join(sorted(digits)),
+        foreign_words=_foreign_words(real),
         labels=[KEEP, *(label for label in labels if len(label.text) <= _LONGEST_LABEL)],
     )
+
+
+def _foreign_words(real: Sequence[Example]) -> list[str]:
+    own = Counter(words(" ".join(f"{example.window.text} {example.target}" for example in real)))
+    foreign = set(glosses().abbreviations)
+    for common in map(set, glosses().words.values()):
+        if sum(own[word] for word in common) < _OWN_LANGUAGE * own.total():
+            foreign.update(form for word in common for form in (word, word.capitalize()) if word not in own)
+    return sorted(word for word in foreign if word.rstrip(".") not in own)

@@ -39,7 +39,7 @@ def train_corrector(spec: CorrectorRun, run: Run) -> TrainedCorrector:
         kind=MODEL_KIND,
         data={"pairs": len(spec.training), "synthetic": len(synthetic), "predicted": len(spec.predicted)},
         settings={**network.shape.model_dump(), "steps": steps, "seed": spec.seed, "start_from": spec.start_from},
-        held_out={"input": before, **{f"λ = {each:g}": rates[each] for each in rates}},
+        held_out={"input": before, **{f"λ = {each:g}": rates[each] for each in rates}} if spec.held_out else {},
     )
     save_model(run.store, run.id, card, files)
     corrector = Corrector(model=run.id, automaton=spec.automaton, lexicon_weight=weight)
@@ -55,6 +55,9 @@ def _seconds_to_finish(network: Network, spec: CorrectorRun, run: Run) -> float:
     started, sample = run.seconds, spec.held_out[:_REHEARSAL_LINES]
     evaluate(model, sample, Search())
     tuning = (
-        (run.seconds - started) * len(spec.held_out) / len(sample) * (len(LEXICON_WEIGHTS) if spec.automaton else 1)
+        (run.seconds - started)
+        * len(spec.held_out)
+        / max(len(sample), 1)
+        * (len(LEXICON_WEIGHTS) if spec.automaton else 1)
     )
     return 0.2 + min(exporting + tuning, spec.seconds / 4)

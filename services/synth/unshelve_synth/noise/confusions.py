@@ -15,7 +15,7 @@ _EDGE = ""
 _CONTEXT_DOUBT = 12.0
 """A context must be seen this often to count as much as the grapheme does anywhere."""
 _GRAPHEME_DOUBT = 0.5
-_SLIP_RATE = 0.2
+_SLIP_RATE = 0.1
 """Slips that the pairs do not show, as a share of the engine's error rate."""
 
 Context = tuple[str | None, str, str | None]
@@ -44,7 +44,7 @@ class Confusions:
                 if reading != grapheme:
                     errors.update(graphemes(reading))
         self._error_rate = min(errors.total() / max(length, 1), 0.2)
-        self._slips = list(errors)
+        self._slips = list(errors.elements())
 
     def corrupt(self, line: str, rng: Random, odds: float = 1) -> str:
         """A reading of a clean line. `odds` multiplies the odds of every error."""

@@ -13,7 +13,7 @@ from unshelve_synth.noise.confusions import Confusions
 from unshelve_synth.noise.foreign import ForeignSpans
 from unshelve_synth.noise.sentences import Sentences
 
-_FOREIGN_SHARE = 0.08
+_FOREIGN_SHARE = 0.1
 _ODDS = (0.5, 1, 1, 1.5, 2)
 """Some pages are printed worse than others."""
 _MOST_CER_OF_A_READING = 35
@@ -26,7 +26,7 @@ def make_pairs(spec: NoiseRun, run: Run) -> NoisyPairs:
     pairs: list[Pair] = []
     while step := list(islice(stream, min(_PAIRS_A_STEP, spec.count - len(pairs)))):
         pairs += step
-        run.report(max(len(pairs) / spec.count, run.seconds / spec.seconds), "making noisy text")
+        run.report(max(len(pairs) / spec.count, run.seconds / spec.seconds), "")
         if run.seconds > 0.9 * spec.seconds:
             break
     save_pairs(run.store, pair_set_key(run.id), pairs)

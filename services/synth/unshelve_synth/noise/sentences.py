@@ -1,18 +1,16 @@
 """Endless clean lines in the manner of a few, so that a model learns the language's spelling and not those lines."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
-from unshelve_core.text import graphemes, tidy, words
+from unshelve_core.text import tidy, words
+from unshelve_synth.noise.spelling import Spelling
 
 _JUMP = 0.5
 """The chance that a line goes on somewhere else in the text after a word."""
-_MOST_COINED = 0.75
+_MOST_COINED = 0.9
 _RECASE = 0.04
-_CONTEXT = 3
-_BACKOFF = 0.8
-_LONGEST_ENDING = 40
 
 
 class Sentences:
@@ -20,9 +18,9 @@ class Sentences:
         self._lines = [tokens for text in texts if (tokens := tidy(text).split())]
         self._tokens = [token for line in self._lines for token in line]
         counts = Counter(words(" ".join(self._tokens)))
-        self._spelling = _Spelling(counts)
+        self._spelling = Spelling(counts)
         # Good-Turing: new text has new words about as often as this text has words that occur once.
-        self._coined = min(2 * list(counts.values()).count(1) / max(counts.total(), 1), _MOST_COINED)
+        self._coined = min(3 * list(counts.values()).count(1) / max(counts.total(), 1), _MOST_COINED)
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -46,33 +44,3 @@ class Sentences:
             for word in words(token)[:1]:
                 token = token.replace(word, self._spelling.coin(word, rng), 1)
         return token[0].swapcase() + token[1:] if rng.random() < _RECASE else token
-
-
-class _Spelling:
-    """Which graphemes follow which within words. The empty string ends a word."""
-
-    def __init__(self, vocabulary: Iterable[str]) -> None:
-        self._followers: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for word in vocabulary:
-            letters = (*graphemes(word), "")
-            for place in range(1, len(letters)):
-                for start in range(max(place - _CONTEXT, 0), place + 1):
-                    self._followers[letters[start:place]].append(letters[place])
-        # Witten-Bell: a context that has had many different followers is likely to get a new one.
-        self._surprise = {
-            context: _BACKOFF * len(set(followers)) / (len(set(followers)) + len(followers))
-            for context, followers in self._followers.items()
-        }
-
-    def coin(self, word: str, rng: Random) -> str:
-        """A new word that begins as this one does."""
-        letters = graphemes(word)
-        del letters[rng.randint(1, len(letters)) :]
-        for _ in range(_LONGEST_ENDING):
-            context = tuple(letters[-_CONTEXT:])
-            while context and rng.random() < self._surprise.get(context, 1):
-                context = context[1:]
-            letters.append(rng.choice(self._followers[context]))
-            if not letters[-1]:
-                break
-        return "".join(letters)
