@@ -35,14 +35,14 @@ class AttentionNetwork(Network):
     def __init__(self, vocabulary: Vocabulary, shape: Shape) -> None:
         super().__init__(vocabulary, shape)
         sources = 1 + shape.second_source
-        self.encoders = nn.ModuleList(Encoder(vocabulary.size, shape.width) for _ in range(sources))
+        self.encoders = nn.ModuleList(Encoder(vocabulary.size, shape) for _ in range(sources))
         size = 2 * shape.width + EMBEDDING
         self.values = nn.ModuleList(nn.Linear(size, _VALUE) for _ in range(sources))
         self.matches = nn.ModuleList(Match(DECODER, size) for _ in range(1 if shape.share_attention else sources))
         self.embedding = nn.Embedding(vocabulary.size, EMBEDDING)
         self.decoder = nn.LSTM(EMBEDDING, DECODER, batch_first=True)
         self.pace, self.nearness = Pace(DECODER), Nearness(DECODER)
-        self.dropout = nn.Dropout(0.2)
+        self.dropout = nn.Dropout(shape.dropout)
         self.mix = nn.Linear(DECODER + sources * _VALUE, DECODER)
         self.generate = nn.Linear(DECODER, vocabulary.size)
         self.copy_gate = nn.Linear(DECODER, 1)
@@ -77,7 +77,8 @@ class AttentionNetwork(Network):
     def loss(self, batch: Sequence[Example]) -> Tensor:
         memories = self.remember([self.ids(texts) for texts in zip(*(each.window for each in batch), strict=True)])
         targets = torch.from_numpy(self.vocabulary.encode([example.target for example in batch])).to(self.device)
-        queries = self.dropout(self.decoder(self.embedding(hide_characters(targets[:, :-1])))[0])
+        written = hide_characters(targets[:, :-1], self.shape.dropout)
+        queries = self.dropout(self.decoder(self.embedding(written))[0])
         attention = self._attend_in_turn(queries, memories)
         wanted = targets[:, 1:, None]
         cross_entropy = -torch.log(self.predict(queries, attention, memories).gather(2, wanted) + 1e-7)

@@ -21,7 +21,7 @@ class EditNetwork(Network):
 
     def __init__(self, vocabulary: Vocabulary, shape: Shape) -> None:
         super().__init__(vocabulary, shape)
-        self.encoder = Encoder(vocabulary.size, shape.width)
+        self.encoder = Encoder(vocabulary.size, shape)
         self.output = nn.Linear(self.encoder.size, len(vocabulary.labels))
         self.output.bias.data[0] = _KEEP_BIAS
         self._label_ids = {label: index for index, label in enumerate(vocabulary.labels)}

@@ -8,17 +8,16 @@ from unshelve_postcorrect.training.examples import Example, examples_of
 
 Mixture = Sequence[tuple[Sequence[Pair], float]]
 
-_POOL = 512
-_CHARACTERS_A_BATCH = 600
+_POOL = 1024
 
 
-def batches(mixture: Mixture, rng: Random) -> Iterator[list[Example]]:
+def batches(mixture: Mixture, characters: int, rng: Random) -> Iterator[list[Example]]:
     """Each set of pairs is drawn from by its weight. A batch holds lines of similar length, to save padding."""
     streams = [_shuffled(pairs, rng) for pairs, _ in mixture if pairs]
     weights = [weight for pairs, weight in mixture if pairs]
     while True:
         pool = examples_of(next(stream) for stream in rng.choices(streams, weights, k=_POOL))
-        cut = list(_cut(sorted(pool, key=lambda example: len(example.window.text))))
+        cut = list(_cut(sorted(pool, key=lambda example: len(example.window.text)), characters))
         rng.shuffle(cut)
         yield from cut
 
@@ -28,10 +27,10 @@ def _shuffled(pairs: Sequence[Pair], rng: Random) -> Iterator[Pair]:
         yield from rng.sample(pairs, len(pairs))
 
 
-def _cut(examples: list[Example]) -> Iterator[list[Example]]:
+def _cut(examples: list[Example], characters: int) -> Iterator[list[Example]]:
     batch: list[Example] = []
     for example in examples:
-        if batch and len(batch) * len(example.window.text) >= _CHARACTERS_A_BATCH:
+        if batch and len(batch) * len(example.window.text) >= characters:
             yield batch
             batch = []
         batch.append(example)

@@ -16,14 +16,15 @@ from unshelve_postcorrect.vocabulary import FIRST_CHARACTER, UNKNOWN, Vocabulary
 EMBEDDING = 64
 IGNORED = -100
 """A target that `cross_entropy` passes over."""
-_HIDDEN_CHARACTERS = 0.07
 
 
 class Shape(Frozen):
-    """All that it takes to build a network again, given its vocabulary."""
+    """All that it takes to build a network again and train it on, given its vocabulary."""
 
     architecture: Architecture
-    width: int
+    width: int = 96
+    dropout: float = 0.2
+    batch_characters: int = 600
     second_source: bool = False
     share_attention: bool = False
 
@@ -53,20 +54,20 @@ class Network(nn.Module, ABC):
 class Encoder(nn.Module):
     """A BiLSTM over characters. Each position's state is forward, backward, and its own embedding."""
 
-    def __init__(self, characters: int, width: int) -> None:
+    def __init__(self, characters: int, shape: Shape) -> None:
         super().__init__()
         self.embedding = nn.Embedding(characters, EMBEDDING)
-        self.lstm = nn.LSTM(EMBEDDING, width, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(0.2)
-        self.size = 2 * width + EMBEDDING
+        self.lstm = nn.LSTM(EMBEDDING, shape.width, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.size = 2 * shape.width + EMBEDDING
 
     def forward(self, ids: Tensor) -> Tensor:
-        embedded = self.embedding(hide_characters(ids) if self.training else ids)
+        embedded = self.embedding(hide_characters(ids, self.dropout.p) if self.training else ids)
         states: Tensor = self.dropout(torch.cat([self.lstm(embedded)[0], embedded], -1))
         return states
 
 
-def hide_characters(ids: Tensor) -> Tensor:
+def hide_characters(ids: Tensor, dropout: float) -> Tensor:
     """Some characters at random become unknown, so that a network leans on no single one and can meet new ones."""
-    hidden = torch.rand(ids.shape, device=ids.device) < _HIDDEN_CHARACTERS
+    hidden = torch.rand(ids.shape, device=ids.device) < dropout / 3
     return ids.masked_fill(hidden & (ids >= FIRST_CHARACTER), UNKNOWN)

@@ -18,6 +18,8 @@ from unshelve_postcorrect.vocabulary import Vocabulary
 
 _WEIGHTS_FILE = "weights.safetensors"
 _SYNTHETIC_SAMPLE = 3000
+_AMPLE_CHARACTERS = 400_000
+"""With this much text, time limits what a network learns, and it has no chance to learn the lines by heart."""
 _NETWORKS: dict[str, type[Network]] = {"edit": EditNetwork, "attention": AttentionNetwork}
 
 
@@ -25,10 +27,9 @@ def new_network(spec: CorrectorRun, synthetic: Sequence[Pair]) -> Network:
     real = list(examples_of(spec.training))
     vocabulary = vocabulary_of(real, list(examples_of(synthetic[:_SYNTHETIC_SAMPLE])))
     second_source = spec.architecture == "attention" and any(pair.second_source for pair in spec.training)
-    width = 96 if len(real) < 2000 else 128
-    shape = Shape(
-        architecture=spec.architecture, width=width, second_source=second_source, share_attention=spec.share_attention
-    )
+    shape = Shape(architecture=spec.architecture, second_source=second_source, share_attention=spec.share_attention)
+    if sum(len(example.target) for example in real) > _AMPLE_CHARACTERS:
+        shape = shape.model_copy(update={"width": 160, "dropout": 0.05, "batch_characters": 1200})
     return _NETWORKS[shape.architecture](vocabulary, shape)
 
 

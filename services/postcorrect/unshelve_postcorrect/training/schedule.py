@@ -44,11 +44,12 @@ class _Trainer:
         self._until_seconds = max(until_seconds, run.seconds + _LEAST_SECONDS)
         scale = _GOING_ON if spec.start_from else 1
         self._most_steps = scale * _most_steps(network, spec)
+        self._batch_characters = network.shape.batch_characters
         self._learning_rate = scale * network.learning_rate
 
     def phase(self, name: str, trained: Network | LanguageModels, mixture: Mixture, share: float) -> None:
         """Train for a share of the time that is left."""
-        stream = batches(mixture, self._rng)
+        stream = batches(mixture, self._batch_characters, self._rng)
 
         def next_loss(progress: float) -> Tensor:
             with mixed_precision():

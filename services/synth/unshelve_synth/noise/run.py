@@ -18,6 +18,7 @@ _ODDS = (0.5, 1, 1, 1.5, 2)
 """Some pages are printed worse than others."""
 _MOST_CER_OF_A_READING = 35
 """A second source that is further than this from the truth is a translation."""
+_ENOUGH_PAIRS = 20_000
 _PAIRS_A_STEP = 1000
 
 
@@ -36,7 +37,8 @@ def make_pairs(spec: NoiseRun, run: Run) -> NoisyPairs:
 def noisy_pairs(real: list[Pair], texts: list[str], rng: Random) -> Iterator[Pair]:
     """Pairs without end, unless there is no clean text at all. Where real pairs have second sources, so do these."""
     targets = [pair.target for pair in real]
-    confusions, sentences, foreign = Confusions(real), Sentences(targets + texts), ForeignSpans(targets)
+    sample = real[:: 1 + len(real) // _ENOUGH_PAIRS]
+    confusions, sentences, foreign = Confusions(sample), Sentences(targets + texts), ForeignSpans(targets)
     seconds = [Pair(pair.second_source, pair.target) for pair in real if pair.second_source]
     are_readings = error_rates((pair.source, pair.target) for pair in seconds).cer < _MOST_CER_OF_A_READING
     second_engine = Confusions(seconds) if seconds and are_readings else None
