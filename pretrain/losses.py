@@ -24,8 +24,7 @@ def finder_loss(network: FinderNetwork, pool: Pool, batch: int) -> Tensor:
     eighth = batch // 8
     pages[:eighth] = pages[:eighth].flip(2, 3)
     pages[-eighth:] = pages[-eighth:].rot90(random.choice((1, 3)), (2, 3))
-    order = torch.arange(batch, device=pages.device).view(-1, 1, 1)
-    upside_down, sideways = (order < eighth).float(), (order >= batch - eighth).float()
+    sideways = (torch.arange(batch, device=pages.device) >= batch - eighth).float().view(-1, 1, 1)
     with mixed_precision():
         maps = network(_exposed(pages[:, :1] / 255).contiguous(memory_format=torch.channels_last)).float()
     _, lines, _, gutters = functional.avg_pool2d(pages, 2).unbind(1)
@@ -33,14 +32,13 @@ def finder_loss(network: FinderNetwork, pool: Pool, batch: int) -> Tensor:
     heights = (functional.max_pool2d(pages[:, 2], 2).clamp(min=1) / 2 / TYPICAL_HEIGHT).log()
     cross_entropy = functional.binary_cross_entropy_with_logits
     height_errors = functional.smooth_l1_loss(maps[:, Map.HEIGHT], heights, reduction="none", beta=0.05)
-    turn_errors = cross_entropy(maps[:, Map.UPSIDE_DOWN], upside_down.expand_as(bands), reduction="none")
     # A page number has few pixels, and matters as much as a line.
     short = functional.avg_pool2d(bands, (1, 41), 1, (0, 20)) < 0.3
     return (
         4 * cross_entropy(maps[:, Map.BAND], bands, 1 + bands * (1 + 4 * short) + 6 * gutters)
         + cross_entropy(maps[:, Map.SIDEWAYS], lines / 255 * sideways)
         + 4 * cross_entropy(maps[:, Map.GUTTER], gutters)
-        + ((height_errors + 0.2 * turn_errors) * bands).sum() / (bands.sum() + 1)
+        + (height_errors * bands).sum() / (bands.sum() + 1)
     )
 
 

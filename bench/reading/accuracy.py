@@ -28,7 +28,7 @@ def measure(bench: Bench, book: str, minutes: float, raw: bool, lines: int | Non
     rates = error_rates((path.read_text(), truth) for path, truth in truths.items())
     scored = sorted(line for path, truth in truths.items() for line in _scored_lines(path.with_suffix(".json"), truth))
     doubted = sum(errors for _, errors in scored[: round(len(scored) / 10)]) / max(rates.character_errors, 1)
-    return f"CER {rates.cer:.2f} WER {rates.wer:.2f} {training}; the least confident tenth holds {doubted:.0%} of the errors"
+    return f"CER {rates.cer:.2f} WER {rates.wer:.2f} {training}; {doubted:.0%} of errors in the least sure tenth"
 
 
 def _first_lines(pages: Path, count: int, folder: Path) -> Path:

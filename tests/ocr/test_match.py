@@ -15,6 +15,11 @@ def test_a_running_head_that_the_transcription_omits_gets_no_text():
     assert transcription.rest(matches) == [LINES[2]]
 
 
+def test_a_head_and_its_page_number_that_were_typed_as_one_line_each_get_their_part():
+    matches = Transcription(["A NORTHERN YEAR 7", *LINES]).match(["A NORTHERN YFAR", "7", *LINES])
+    assert texts(matches) == dict(enumerate(["A NORTHERN YEAR", "7", *LINES]))
+
+
 def test_lines_are_matched_in_any_order():
     assert texts(Transcription(LINES).match(LINES[::-1])) == dict(enumerate(LINES[::-1]))
 

@@ -74,12 +74,13 @@ def test_every_engine_gives_lines_and_words_whose_boxes_hold_their_ink(read, eng
 
 
 def test_two_columns_with_a_narrow_gutter_are_read_one_after_the_other(read):
-    assert_reads(read(np.hstack([printed(FIRST)[:480, :-52], printed(SECOND)[:480, 52:]])), FIRST + SECOND)
+    left, right = (print_page(lines, typeface_for(" ".join(FIRST))) for lines in (FIRST, SECOND))
+    assert_reads(read(np.hstack([left[:, :-52], right[:, 52:]])), FIRST + SECOND)
 
 
 def test_a_spread_in_a_right_to_left_script_starts_with_its_right_page(read):
-    right, left = (printed(lines)[:330] for lines in (HEBREW[:4], HEBREW[4:]))
-    assert_reads(read(np.hstack([left, np.full((330, 12), 40, np.uint8), right])), HEBREW)
+    right, left = (print_page(lines, typeface_for(" ".join(HEBREW))) for lines in (HEBREW[:4], HEBREW[4:]))
+    assert_reads(read(np.hstack([left, np.full((len(left), 12), 40, np.uint8), right])), HEBREW)
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])

@@ -15,12 +15,13 @@ from unshelve_ocr.layout.finder import Finder, Found
 from unshelve_ocr.layout.given import spine_within
 from unshelve_ocr.layout.order import arrange
 from unshelve_ocr.recognize.engines import Engines
-from unshelve_ocr.recognize.reading import Reading, word_confidence
+from unshelve_ocr.recognize.reading import Reading, legibility
 from unshelve_ocr.recognize.tesseract import Tesseract
 from unshelve_ocr.sheet import Sheet, Track
 
 cv2.setNumThreads(0)  # Pages, not the steps of one page, spread over the cores.
 
+_LEGIBLE = 0.8
 _OPPOSITE: dict[Turn, Turn] = {0: 180, 90: 270}
 
 
@@ -71,19 +72,18 @@ class PageReader:
         return cut
 
     def _upright(self, sheet: Sheet, reader: Reader) -> Found:
-        """Where the finder suspects that the text is upside down, reading a few lines both ways decides."""
+        """The finder tells which way the lines run. Where they read poorly, reading them the other way up decides."""
         found = self._finder.find(sheet)
-        if found.upside_down < 0.15 and found.turn == 0:
-            return found
-        longest = sorted(found.fragments, key=lambda fragment: -fragment.width)[:6]
+        longest = sorted(found.fragments, key=lambda fragment: -fragment.width)[:3]
         strips = [sheet.strip(Track(found.spine(fragment, sheet))) for fragment in longest]
         recognizer = self.engines.recognizer(reader)
-        gain = word_confidence(recognizer.read([strip[::-1, ::-1] for strip in strips]))
-        gain -= word_confidence(recognizer.read(strips))
-        # Few scans are upside down, so a word or two that look so are not enough.
-        evidence = sum(strip.shape[1] for strip in strips) / 1000
-        doubt = 0.3 * (0.7 - found.upside_down) + 0.1 / max(evidence, 0.01) * (found.turn == 0)
-        return self._finder.find(sheet, _OPPOSITE[found.turn]) if gain > doubt else found
+        if not strips or (upright := legibility(recognizer.read(strips))) > _LEGIBLE:
+            return found
+        # Few scans are upside down, so it takes a clear gain, and more of it from little text.
+        margin = 0.12 + 40 / sum(strip.shape[1] for strip in strips) if found.turn == 0 else 0
+        if legibility(recognizer.read([strip[::-1, ::-1] for strip in strips])) > upright + margin:
+            return self._finder.find(sheet, _OPPOSITE[found.turn])
+        return found
 
     def _cut_given(self, sheet: Sheet, lines: list[Line], turn: Turn) -> CutPage:
         found = [] if all(line.spine for line in lines) else _spines(sheet, self._finder.find(sheet, turn))
@@ -92,7 +92,7 @@ class PageReader:
 
     def _legible_characters(self, strips: list[Pixels], reader: Reader) -> float:
         readings = self.engines.recognizer(reader).read(strips)
-        return word_confidence(readings) * sum(len(reading.text) for reading in readings)
+        return legibility(readings) * sum(len(reading.text) for reading in readings)
 
 
 def _spines(sheet: Sheet, found: Found) -> list[Spine]:

@@ -44,6 +44,8 @@ class Transcription:
                 slips = 2.5 + 0.5 * (1 - score) * len(reading)  # A poor reading may have lost a word at its end.
                 if score >= _LEAST_PASSAGE_LIKENESS:
                     offers.append((score - slips / len(reading), index, passage))
+            if index:
+                offers += self._halves(index - 1, readings[index - 1], reading)
         matches: dict[int, Match] = {}
         taken = np.zeros(len(self._text), bool)
         for score, index, offer in sorted(offers, key=lambda offer: -offer[0]):
@@ -68,6 +70,18 @@ class Transcription:
             text[match.start : match.end] = "\n" * (match.end - match.start)
         pieces = (piece for line in self.lines for piece in "".join(text[line.start : line.end]).split("\n"))
         return [piece.strip() for piece in pieces if piece.strip()]
+
+    def _halves(self, index: int, first: str, second: str) -> list[tuple[float, int, Match]]:
+        """Offers for two neighbours that were typed as one line, such as a running head and its page number."""
+        likeness = Levenshtein.normalized_similarity
+        _, score, number = process.extractOne(f"{first} {second}", [line.text for line in self.lines], scorer=likeness)
+        line, splits = self.lines[number], []
+        for space in regex.finditer(" ", line.text):
+            before = Match(line.start, line.start + space.start(), line.text[: space.start()])
+            after = Match(line.start + space.end(), line.end, line.text[space.end() :])
+            splits.append((min(likeness(first, before.text), likeness(second, after.text)), before, after))
+        worse, before, after = max(splits, key=lambda split: split[0], default=(0, line, line))
+        return [(score, index, before), (score, index + 1, after)] if worse >= 0.5 else []
 
     def _passage(self, reading: str) -> Match | None:
         """The run of whole words that is most like the reading. It may stop or start where the line breaks a word."""

@@ -28,12 +28,6 @@ class Found:
     unsure: bool = False
     """Much of what may be text did not come out as clear lines."""
 
-    @property
-    def upside_down(self) -> float:
-        """The share of the text that looks so."""
-        widths = [fragment.width for fragment in self.fragments]
-        return float(np.average([part.upside_down for part in self.fragments], weights=widths)) if widths else 0
-
     def spine(self, fragment: Fragment, sheet: Sheet) -> Spine:
         """The fragment in the scan's own coordinates."""
         x, y = fragment.points.T

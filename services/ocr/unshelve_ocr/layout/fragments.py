@@ -18,7 +18,6 @@ class Fragment:
     """From left to right, along the middle of the ink, in the pixels of the upright page."""
     height: float
     certainty: float = 1
-    upside_down: float = 0
 
     @property
     def left(self) -> float:
@@ -35,20 +34,31 @@ class Fragment:
 
 def trace(maps: Maps, scale: float) -> list[Fragment]:
     """`scale` is that of the finder's input to the page."""
-    bands = 1 / (1 + np.exp(-maps[Map.BAND].clip(-20, 20)))
-    # A gutter that is seen above and below a line also cuts that line.
-    gutters = cv2.blur((maps[Map.GUTTER] > 0).astype(np.float32), (1, 41)) > 0.6
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(((bands > 0.45) & ~gutters).astype(np.uint8), connectivity=4)
+    bands, gutters = 1 / (1 + np.exp(-maps[[Map.BAND, Map.GUTTER]].clip(-20, 20)))
+    # A gutter that is seen above or below a line speaks against it, and so does a stronger band just beside it.
+    least = np.maximum(0.45 + cv2.blur(gutters, (1, 41)), 0.7 * cv2.dilate(bands, np.ones((11, 1), np.uint8)))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((bands > least).astype(np.uint8), connectivity=4)
     fragments = []
     for label, (left, top, width, height, area) in enumerate(stats.tolist()):
         if label and area >= 4:
             box = np.s_[top : top + height, left : left + width]
             weights = bands[box] * (labels[box] == label)
             for band in _separate(weights, maps[Map.HEIGHT][box]):
-                fragment = _fragment(band, maps[(slice(None), *box)], (left, top), 2 / scale)
+                fragment = _fragment(band, maps[Map.HEIGHT][box], (left, top), 2 / scale)
                 if fragment.certainty > 0.7 and fragment.width > 0.12 * fragment.height:
                     fragments.append(fragment)
-    return fragments
+    return [fragment for fragment in fragments if not _is_part_of_another(fragment, fragments)]
+
+
+def _is_part_of_another(fragment: Fragment, fragments: list[Fragment]) -> bool:
+    """A flourish or a row of marks can get a band of its own, though the line's strip already holds it."""
+    x, y = fragment.points.mean(axis=0)
+    reach = 0.45 if fragment.certainty > 0.85 else 0.7
+    return fragment.width < 4 * fragment.height and any(
+        other.left < x < other.right and abs(np.interp(x, *other.points.T) - y) < reach * other.height
+        for other in fragments
+        if other.width > 2 * fragment.width
+    )
 
 
 def typical_height(fragments: list[Fragment]) -> float:
@@ -73,12 +83,12 @@ def _separate(weights: Maps, heights: Maps) -> list[Maps]:
     return [part for label in range(1, count) if np.count_nonzero(part := weights * (labels == label)) >= 4]
 
 
-def _fragment(weights: Maps, maps: Maps, corner: tuple[int, int], pixel: float) -> Fragment:
+def _fragment(weights: Maps, heights: Maps, corner: tuple[int, int], pixel: float) -> Fragment:
     total, mass = weights.sum(), weights.sum(axis=0)
     columns = np.flatnonzero(mass)
     mass = mass[columns]
     moments = (np.arange(len(weights)) + 0.5) @ weights[:, columns]
-    height = _strip_height(weights, maps[Map.HEIGHT]) / 2
+    height = _strip_height(weights, heights) / 2
     # One knot for every three strip heights follows a curved line, but not the ups and downs of single words.
     pieces = max(round(len(columns) / (3 * height)), 1)
     starts = np.linspace(0, len(columns), pieces, endpoint=False).astype(int)
@@ -95,5 +105,4 @@ def _fragment(weights: Maps, maps: Maps, corner: tuple[int, int], pixel: float) 
         (np.array(points) + corner) * pixel,
         height * pixel,
         certainty=float((weights**2).sum() / total),
-        upside_down=float(weights[maps[Map.UPSIDE_DOWN] > 0].sum() / total),
     )

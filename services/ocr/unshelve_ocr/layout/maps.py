@@ -12,9 +12,7 @@ class Map(IntEnum):
     """The logit of being on the band along the middle of a line, upright or upside down."""
     HEIGHT = 1
     """On a band, the logarithm of the strip's height in input pixels over TYPICAL_HEIGHT."""
-    UPSIDE_DOWN = 2
-    """On a band, the logit of the text being upside down."""
-    SIDEWAYS = 3
+    SIDEWAYS = 2
     """The logit of being on the band of a line that runs up or down."""
-    GUTTER = 4
+    GUTTER = 3
     """The logit of being in the gap between two columns."""

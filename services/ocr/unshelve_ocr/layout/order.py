@@ -144,7 +144,6 @@ def _continues(before: Fragment, after: Fragment) -> bool:
 
 def join(parts: list[Fragment]) -> Fragment:
     """Fragments from left to right as one."""
-    main = max(parts, key=lambda part: part.width)
     points = np.vstack([part.points for part in parts])
     points = points[points[:, 0] >= np.maximum.accumulate(points[:, 0])]
-    return Fragment(points, typical_height(parts), main.certainty, main.upside_down)
+    return Fragment(points, typical_height(parts))

@@ -9,12 +9,12 @@ from unshelve_core.search.automaton import load_automaton
 from unshelve_core.store import Store
 from unshelve_core.strips import Pixels
 from unshelve_ocr.recognize.decode import Decoder, Lexicon
-from unshelve_ocr.recognize.reading import Engine, Reading, word_confidence
+from unshelve_ocr.recognize.reading import Engine, Reading, legibility
 from unshelve_ocr.recognize.recognizer import Network, Recognizer, batcher_for
 from unshelve_ocr.recognize.tesseract import Tesseract
 from unshelve_ocr.shipped import BASE_FOLDER
 
-_BASE_SUITS = 0.8
+_BASE_SUITS = 0.85
 
 
 class Engines:
@@ -36,9 +36,9 @@ class Engines:
         """The readings, and the engine that made them."""
         engine = Tesseract(reader.language) if reader.engine == "tesseract" else self.recognizer(reader)
         readings = engine.read(strips)
-        if reader.engine == "auto" and (confidence := word_confidence(readings)) < _BASE_SUITS:
+        if reader.engine == "auto" and strips and (confidence := legibility(readings)) < _BASE_SUITS:
             tesseract = Tesseract(reader.language)
-            if word_confidence(others := tesseract.read(strips)) > confidence:
+            if legibility(others := tesseract.read(strips)) > confidence:
                 return others, tesseract
         return readings, engine
 

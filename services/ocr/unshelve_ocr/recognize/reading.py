@@ -1,5 +1,6 @@
 """What an engine makes of a strip."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -35,7 +36,8 @@ class Engine(Protocol):
     def read(self, strips: Sequence[Pixels]) -> list[Reading]: ...
 
 
-def word_confidence(readings: Sequence[Reading]) -> float:
-    """The mean confidence of the words, long ones counting more."""
+def legibility(readings: Sequence[Reading]) -> float:
+    """The confidence of a typical character. Clear print gets about 0.95, and an unknown script 0.5."""
     words = [word for reading in readings for word in reading.words]
-    return sum(word.confidence * len(word.text) for word in words) / max(sum(len(word.text) for word in words), 1)
+    surprise = -sum(math.log(max(word.confidence, 1e-9)) for word in words)
+    return math.exp(-surprise / sum(len(word.text) for word in words)) if words else 0

@@ -22,6 +22,7 @@ from unshelve_ocr.train.batches import ctc_loss, stack
 from unshelve_ocr.train.networks import RecognizerNetwork, export_recognizer
 
 _LEARNING_RATE = 1e-3
+_MUON = True
 _MOST_STEPS = 6000
 _WIDTH_STEP = 64
 
@@ -62,7 +63,7 @@ class Learner:
 
     def train(self, name: str, mix: Mix, until_seconds: float, final_share: float, rate_share: float = 1) -> None:
         batches = self._batches(mix)
-        phase = Phase(name, until_seconds, _LEARNING_RATE * rate_share, final_share, most_steps=_MOST_STEPS)
+        phase = Phase(name, until_seconds, _LEARNING_RATE * rate_share, final_share, most_steps=_MOST_STEPS, muon=_MUON)
         self.steps += fit(
             self._network, lambda _: ctc_loss(self._network, *next(batches)), phase, self._run, self._run_seconds
         )

@@ -10,7 +10,7 @@ from unshelve_core.messages.ocr import LeftOut, Reader, ScanPage
 from unshelve_core.runs.state import Run
 from unshelve_core.strips import Pixels, Sample
 from unshelve_ocr.pages import PageReader
-from unshelve_ocr.recognize.reading import Engine
+from unshelve_ocr.recognize.reading import Engine, legibility
 
 _KEPT_SHARE = 0.8
 _LEAST_CHARACTERS = 8
@@ -40,5 +40,5 @@ def label(strips: list[Pixels], engine: Engine) -> list[Sample]:
     """The lines that the engine is surest of, character for character, with its reading as their text."""
     read = [(reading, strip) for reading, strip in zip(engine.read(strips), strips, strict=True)]
     read = [(reading, strip) for reading, strip in read if len(reading.text) >= _LEAST_CHARACTERS]
-    read.sort(key=lambda pair: -(pair[0].confidence ** (1 / len(pair[0].text))))
+    read.sort(key=lambda pair: -legibility([pair[0]]))
     return [Sample(strip, reading.text) for reading, strip in read[: int(_KEPT_SHARE * len(read))]]
