@@ -124,4 +124,4 @@ def _line_text(cut: CutPage, index: int, reading: Reading) -> LineText:
         Word(text=word.text, box=Box(*near, *far), confidence=round(word.confidence, 4))
         for word, near, far in zip(reading.words, cut.sheet.inside(boxes[0]), cut.sheet.inside(boxes[1]), strict=True)
     ]
-    return LineText(line=cut.lines[index].id, text=reading.text, confidence=round(reading.confidence, 6), words=words)
+    return LineText(line=cut.lines[index].id, text=reading.text, confidence=reading.confidence, words=words)

@@ -61,7 +61,9 @@ def _learn_to_match(pages: list[AlignedPage], spec: AlignRun, run: Run) -> None:
         from unshelve_ocr.train.learner import Learner, Mix  # Most books need no torch here.
 
         if round_number == 0:
-            learner = Learner([line.text for page in pages for line in page.transcription.lines], run, spec.seconds)
+            learner = Learner(
+                guesses, [line.text for page in pages for line in page.transcription.lines], run, spec.seconds
+            )
         until = run.seconds + (spec.seconds - run.seconds - 3) / (_ROUNDS - round_number)
         learner.train(f"learning to align {round_number + 1}", Mix(real=guesses), until, final_share=0.3)
         recognizer = learner.recognizer()

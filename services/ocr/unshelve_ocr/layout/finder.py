@@ -63,7 +63,7 @@ class Finder:
         if not _GOOD_HEIGHTS[0] <= height * scale <= _GOOD_HEIGHTS[1] and better != scale:
             maps = self._maps(sheet, better, turn or 0)
             fragments = trace(maps, better) or fragments
-        if line := _only_line(fragments, sheet.width if turn in (90, 270) else sheet.height):
+        if line := _only_line(fragments, np.rot90(sheet.grey, -(turn or 0) // 90)):
             return Found([line], turn or 0)
         doubtful, clear = (np.abs(maps[Map.BAND]) < 1).sum(), (maps[Map.BAND] > 1).sum()
         return Found(fragments, turn or 0, unsure=bool(doubtful > 1.5 * clear + 500))
@@ -77,15 +77,17 @@ class Finder:
         return maps[:, _BORDER // 2 :, _BORDER // 2 :][:, : (height + 1) // 2, : (width + 1) // 2]
 
 
-def _only_line(fragments: list[Fragment], height: int) -> Fragment | None:
+def _only_line(fragments: list[Fragment], grey: Pixels) -> Fragment | None:
     """An image with room for one line is read as one, however wide its gaps, without its neighbours' slivers."""
-    main = max(fragments, key=lambda part: part.width * (height - 2 * abs(part.points[:, 1].mean() - height / 2)))
-    if height > 1.45 * main.height:
+    main = max(fragments, key=lambda part: part.width * (len(grey) - 2 * abs(part.middle - len(grey) / 2)))
+    if len(grey) > 1.45 * main.height:
         return None
-    level = [
-        part for part in fragments if abs(part.points[:, 1].mean() - main.points[:, 1].mean()) < 0.35 * main.height
-    ]
-    return join(sorted(level, key=lambda part: part.left))
+    level = (part for part in fragments if abs(part.middle - main.middle) < 0.35 * main.height)
+    line = join(sorted(level, key=lambda part: part.left))
+    # With no page around it the network is less sure of the height, and the ink of a long line tells it better.
+    ink = measure_ink(grey[max(int(main.middle - 0.55 * main.height), 0) : int(main.middle + 0.55 * main.height) + 1])
+    trust = min(line.width / line.height / 8, 0.8)
+    return Fragment(line.points, line.height ** (1 - trust) * ink.height**trust) if ink else line
 
 
 def _faint_line(sheet: Sheet) -> list[Fragment]:

@@ -28,6 +28,10 @@ class Fragment:
         return float(self.points[-1, 0])
 
     @property
+    def middle(self) -> float:
+        return float(self.points[:, 1].mean())
+
+    @property
     def width(self) -> float:
         return self.right - self.left
 

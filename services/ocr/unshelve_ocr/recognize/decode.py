@@ -14,8 +14,9 @@ from unshelve_ocr.recognize.direction import turn_runs
 from unshelve_ocr.recognize.reading import Reading, Span
 
 Indices = NDArray[np.integer]
-_FRAME_PIXELS = 2
 _HALF_LETTER = 7
+WIDTH_STEP = 32
+"""Strips are padded to a multiple of this many columns."""
 _REPEATED_MARK = regex.compile(r"(\p{Mn})\1+")  # A stutter between two frames: a letter takes each mark once.
 _WORD = regex.compile(r"\S+")
 
@@ -48,7 +49,8 @@ class Decoder:
         if self._search:
             labels, starts = self._search.best(frames)
         chances = _chances(frames, labels, starts) ** self._doubt
-        places = ((len(frames) - 1 - starts if right_to_left else starts) + 0.5) * _FRAME_PIXELS
+        frame_columns = (columns + -columns % WIDTH_STEP) / len(frames)
+        places = ((len(frames) - 1 - starts if right_to_left else starts) + 0.5) * frame_columns
         text, origins = turn_runs("".join(self._characters[labels]), right_to_left)
         words = []
         for word in _WORD.finditer(text):

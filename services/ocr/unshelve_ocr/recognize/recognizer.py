@@ -8,10 +8,8 @@ import numpy as np
 from unshelve_core.batching import Array, Batcher
 from unshelve_core.inference import device_of, open_session
 from unshelve_core.strips import Pixels
-from unshelve_ocr.recognize.decode import Decoder
+from unshelve_ocr.recognize.decode import WIDTH_STEP, Decoder
 from unshelve_ocr.recognize.reading import Reading
-
-_WIDTH_STEP = 32
 
 
 class Network:
@@ -55,6 +53,6 @@ class Recognizer:
 
 def _padded(strip: Pixels) -> Array:
     height, width = strip.shape
-    padded = np.zeros((1, height, width + -width % _WIDTH_STEP), np.float32)
+    padded = np.zeros((1, height, width + -width % WIDTH_STEP), np.float32)
     np.divide(strip, np.float32(255), out=padded[0, :, :width])
     return padded

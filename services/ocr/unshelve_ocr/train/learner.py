@@ -21,10 +21,10 @@ from unshelve_ocr.shipped import BASE_FOLDER
 from unshelve_ocr.train.batches import ctc_loss, stack
 from unshelve_ocr.train.networks import RecognizerNetwork, export_recognizer
 
-_LEARNING_RATE = 1e-3
-_MUON = True
+_LEARNING_RATE = 1.5e-3
 _MOST_STEPS = 6000
 _WIDTH_STEP = 64
+_PIXELS_A_CODE_POINT = 10.5
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,24 @@ class Mix:
 
 
 class Learner:
-    def __init__(self, texts: Iterable[str], run: Run, run_seconds: float) -> None:
+    def __init__(self, real: Sequence[Sample], other_texts: Iterable[str], run: Run, run_seconds: float) -> None:
+        """The alphabet is that of the `real` lines and the `other_texts`."""
+        texts = [*(sample.text for sample in real), *other_texts]
         torch.set_num_threads(run.cores)
         self._run, self._run_seconds = run, run_seconds
         self._device = training_device()
         self._rng = np.random.default_rng(0)
         self.alphabet = "".join(sorted({" ", *(c for text in texts for c in nfd(text) + as_printed(text))}))
         self._classes = {character: index for index, character in enumerate(self.alphabet, 1)}
-        self._network = _grown_base(self.alphabet)
+        self.stretch = _stretch_for(real)
+        self._network = _grown_base(self.alphabet, self.stretch)
         self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._batcher = batcher_for("cpu", run.cores)
         self.steps = 0
 
     def train(self, name: str, mix: Mix, until_seconds: float, final_share: float, rate_share: float = 1) -> None:
         batches = self._batches(mix)
-        phase = Phase(name, until_seconds, _LEARNING_RATE * rate_share, final_share, most_steps=_MOST_STEPS, muon=_MUON)
+        phase = Phase(name, until_seconds, _LEARNING_RATE * rate_share, final_share, most_steps=_MOST_STEPS)
         self.steps += fit(
             self._network, lambda _: ctc_loss(self._network, *next(batches)), phase, self._run, self._run_seconds
         )
@@ -105,7 +108,13 @@ class Learner:
         return stack(strips, width).to(self._device), padded.to(self._device), torch.tensor(list(map(len, labels)))
 
 
-def _grown_base(alphabet: str) -> RecognizerNetwork:
+def _stretch_for(samples: Sequence[Sample]) -> float:
+    """In quarters, so that a padded strip stays a whole number of frames."""
+    pixels = sum(sample.strip.shape[1] for sample in samples) / sum(len(nfd(sample.text)) for sample in samples)
+    return float(np.clip(round(4 * _PIXELS_A_CODE_POINT / pixels) / 4, 1, 1.5))
+
+
+def _grown_base(alphabet: str, stretch: float) -> RecognizerNetwork:
     """The base model with this alphabet. A character that it lacks starts as the mean of those that it keeps."""
     weights = safetensors.torch.load_file(BASE_FOLDER / "recognizer.safetensors")
     known: str = json.loads((BASE_FOLDER / "alphabet.json").read_text())
@@ -114,6 +123,6 @@ def _grown_base(alphabet: str) -> RecognizerNetwork:
         kept = weights[name].float()[rows]
         kept[rows < 0] = kept[rows > 0].mean(0)
         weights[name] = kept
-    network = RecognizerNetwork(len(rows))
+    network = RecognizerNetwork(len(rows), stretch)
     network.load_state_dict(weights)
     return network

@@ -25,7 +25,7 @@ def train_recognizer(spec: RecognizerRun, run: Run) -> TrainedRecognizer:
     held_out = load_samples(run.store, held_out_key(spec.ground_truth))
     rendered = load_samples(run.store, line_set_key(spec.rendered)) if spec.rendered else []
     automaton = load_automaton(run.store, spec.automaton) if spec.automaton else None
-    learner = Learner((sample.text for sample in (*real, *rendered)), run, spec.seconds)
+    learner = Learner(real, (sample.text for sample in rendered), run, spec.seconds)
     unlabeled, left_out = cut_unlabeled(spec.unlabeled, run, run.seconds + 0.015 * spec.seconds + 1)
 
     def trial(samples: list[Sample]) -> Trial:
@@ -64,6 +64,7 @@ def train_recognizer(spec: RecognizerRun, run: Run) -> TrainedRecognizer:
         settings={
             "seconds": spec.seconds,
             "steps": learner.steps,
+            "stretch": learner.stretch,
             "lexicon_weight": weight,
             "doubt": final.doubt(lexicon),
         },

@@ -50,5 +50,8 @@ class Trial:
 
     def _outcomes(self, lexicon: Lexicon | None) -> list[tuple[str, str, float]]:
         decoder = Decoder(self.alphabet, lexicon=lexicon)
-        readings = [decoder.decode(frames, 2 * len(frames)) for frames in self.frames]
+        readings = [
+            decoder.decode(frames, sample.strip.shape[1])
+            for frames, sample in zip(self.frames, self.samples, strict=True)
+        ]
         return [(read.text, sample.text, read.confidence) for read, sample in zip(readings, self.samples, strict=True)]
