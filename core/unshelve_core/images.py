@@ -62,6 +62,8 @@ def _grey(image: Image.Image) -> Pixels:
         return np.asarray(cv2.normalize(np.asarray(image, np.float32), np.empty(0), 0, 255, cv2.NORM_MINMAX), np.uint8)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    if image.mode == "1":  # Converting first would copy the page once more.
+        return np.frombuffer(image.tobytes("raw", "L"), np.uint8).reshape(image.height, image.width)
     if image.mode == "LAB":
         image = image.getchannel("L")
     return np.asarray(image if image.mode == "L" else image.convert("L"))

@@ -77,8 +77,9 @@ class PageReader:
         longest = sorted(found.fragments, key=lambda fragment: -fragment.width)[:3]
         strips = [sheet.strip(Track(found.spine(fragment, sheet))) for fragment in longest]
         recognizer = self.engines.recognizer(reader)
-        if not strips or (upright := legibility(recognizer.read(strips))) > _LEGIBLE:
+        if not strips or legibility(first := recognizer.read(strips[:1])) > _LEGIBLE:
             return found
+        upright = legibility(first + recognizer.read(strips[1:]))
         # Few scans are upside down, so it takes a clear gain, and more of it from little text.
         margin = 0.12 + 40 / sum(strip.shape[1] for strip in strips) if found.turn == 0 else 0
         if legibility(recognizer.read([strip[::-1, ::-1] for strip in strips])) > upright + margin:

@@ -41,7 +41,8 @@ class Sheet:
         if not part.size:
             return np.zeros((STRIP_HEIGHT, track.columns), np.uint8)
         across, down = (np.add.outer(offsets[:, axis], middles[:, axis] - np.float32(corner[axis])) for axis in (0, 1))
-        paper = float(np.percentile(part[::3, ::7], 70))
+        tones = np.sort(part[::5, ::11], axis=None, kind="stable")
+        paper = float(tones[len(tones) * 7 // 10])
         doubled = cv2.remap(part, across, down, cv2.INTER_LINEAR, borderValue=paper)
         return as_ink(np.asarray(cv2.resize(doubled, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8))
 

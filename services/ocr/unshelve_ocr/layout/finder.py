@@ -17,7 +17,7 @@ from unshelve_ocr.shipped import BASE_FOLDER
 
 _FIRST_PIXELS = 500_000
 _MOST_PIXELS = 6_000_000
-_GOOD_HEIGHTS = (17, 40)
+_GOOD_HEIGHTS = (16, 40)
 _BORDER = 16
 
 
@@ -84,10 +84,16 @@ def _only_line(fragments: list[Fragment], grey: Pixels) -> Fragment | None:
         return None
     level = (part for part in fragments if abs(part.middle - main.middle) < 0.35 * main.height)
     line = join(sorted(level, key=lambda part: part.left))
-    # With no page around it the network is less sure of the height, and the ink of a long line tells it better.
-    ink = measure_ink(grey[max(int(main.middle - 0.55 * main.height), 0) : int(main.middle + 0.55 * main.height) + 1])
+    whole, core = (
+        measure_ink(grey[max(int(main.middle - reach), 0) : int(main.middle + reach) + 1])
+        for reach in (0.55 * main.height, 0.15 * main.height)
+    )
+    if whole is None or core is None:
+        return line
+    # With no page around, the network can miss a dash that stands apart, and a long line's ink tells its height.
+    ends = [(min(core.left, line.left), line.points[0, 1]), (max(core.right, line.right), line.points[-1, 1])]
     trust = min(line.width / line.height / 8, 0.8)
-    return Fragment(line.points, line.height ** (1 - trust) * ink.height**trust) if ink else line
+    return Fragment(np.vstack([ends[0], line.points[1:-1], ends[1]]), line.height ** (1 - trust) * whole.height**trust)
 
 
 def _faint_line(sheet: Sheet) -> list[Fragment]:

@@ -1,6 +1,7 @@
 """A recognizer's frames to words in logical order, with their places and confidences."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 import regex
@@ -41,6 +42,7 @@ class Decoder:
 
     def decode(self, frames: Array, columns: int) -> Reading:
         """`frames` is [frames, classes], for a strip that was `columns` wide before it was padded."""
+        frames = _without_echoes(frames)
         labels, starts = _best_path(frames)
         right_to_left = is_right_to_left("".join(self._characters[labels]))
         if right_to_left:
@@ -59,6 +61,24 @@ class Decoder:
             end = max(min(places[own].max() + _HALF_LETTER, columns - MARGIN / 2), start + 1)
             words.append(Span(nfc(_REPEATED_MARK.sub(r"\1", word[0])), start, end, float(chances[own].prod())))
         return Reading(words, float(chances.prod()) if words else 0)
+
+
+def _without_echoes(frames: Array) -> Array:
+    """A letter that lies between two columns of features is offered in both, with a blank frame between the offers.
+
+    CTC takes the two as independent, and so doubles or drops the letter. Unless both are sure, they are made one.
+    """
+    inked = np.flatnonzero(frames[:, 0] < 0.96)
+    labels = frames[inked, 1:].argmax(axis=1) + 1
+    echoes = np.flatnonzero((np.diff(inked) == 2) & (np.diff(labels) == 0))
+    frames = frames.copy() if len(echoes) else frames
+    for first, label in zip(inked[echoes], labels[echoes], strict=True):
+        weaker, stronger = sorted((frames[first], frames[first + 2]), key=itemgetter(label))
+        if weaker[label] + stronger[label] < 1.9:
+            moved = min(weaker[label], stronger[0])
+            stronger[[0, label]] += (-moved, moved)
+            weaker[[0, label]] = (weaker[0] + weaker[label], 0)
+    return frames
 
 
 def _best_path(frames: Array) -> tuple[Indices, Indices]:

@@ -35,7 +35,7 @@ class Mix:
     rendered: Sequence[Sample] = ()
     guessed: Sequence[Sample] = ()
     """Untranscribed lines, with the text that the recognizer itself gave them."""
-    rendered_share: float = 0.35
+    rendered_share: float = 0.3
 
     def draw(self, count: int, rng: np.random.Generator) -> list[Sample]:
         guessed_share = 0.5 * len(self.guessed) / (len(self.guessed) + len(self.real))

@@ -37,7 +37,7 @@ def train_recognizer(spec: RecognizerRun, run: Run) -> TrainedRecognizer:
     aside = range(0, min(len(real), 5 * _MOST_SET_ASIDE), 5)
     first = [sample for index, sample in enumerate(real) if index not in aside]
     learner.train(
-        "learning the letters", Mix(first, rendered, rendered_share=0.45), 0.25 * spec.seconds, final_share=0.3
+        "learning the letters", Mix(first, rendered, rendered_share=0.4), 0.25 * spec.seconds, final_share=0.3
     )
     if not run.store.exists(run.key("unseen.json")):  # A resumed run has trained on them by now.
         run.store.put(run.key("unseen.json"), json.dumps(trial([real[index] for index in aside]).pairs()).encode())
@@ -46,7 +46,7 @@ def train_recognizer(spec: RecognizerRun, run: Run) -> TrainedRecognizer:
     closing_seconds = 1.3 * (run.seconds - started) + 0.5
     learner.train("learning the book", Mix(real, rendered, guesses(lexicon)), 0.6 * spec.seconds, final_share=0.3)
     guessed = guesses(lexicon)
-    mix = Mix(real, rendered, guessed, rendered_share=0.25)
+    mix = Mix(real, rendered, guessed, rendered_share=0.2)
     learner.train("polishing", mix, spec.seconds - closing_seconds, final_share=0.01, rate_share=0.5)
 
     final = trial(held_out)
