@@ -1,10 +1,12 @@
 """The way of a page through this service: decode it, turn it upright, find its lines, cut them out and read them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from unshelve_core.errors import NotInstalled, UnknownLanguage
 from unshelve_core.images import decode_page
 from unshelve_core.messages.ocr import PageReading, Reader, ScanPage
 from unshelve_core.page import Box, Layout, Line, LineText, Spine, Turn, Word
@@ -67,8 +69,9 @@ class PageReader:
         found = self._upright(sheet, reader)
         cut = _cut_found(sheet, found)
         if found.unsure and found.turn == 0:
-            other = self._cut_given(sheet, Tesseract(reader.language).find_lines(sheet.grey), 0)
-            return max(cut, other, key=lambda candidate: self._legible_characters(candidate.strips, reader))
+            with suppress(NotInstalled, UnknownLanguage):  # It is only a second opinion.
+                other = self._cut_given(sheet, Tesseract(reader.language).find_lines(sheet.grey), 0)
+                return max(cut, other, key=lambda candidate: self._legible_characters(candidate.strips, reader))
         return cut
 
     def _upright(self, sheet: Sheet, reader: Reader) -> Found:

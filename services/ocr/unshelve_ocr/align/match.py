@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter
 
 import numpy as np
 import regex
@@ -74,13 +75,13 @@ class Transcription:
     def _halves(self, index: int, first: str, second: str) -> list[tuple[float, int, Match]]:
         """Offers for two neighbours that were typed as one line, such as a running head and its page number."""
         likeness = Levenshtein.normalized_similarity
-        _, score, number = process.extractOne(f"{first} {second}", [line.text for line in self.lines], scorer=likeness)
-        line, splits = self.lines[number], []
+        score, line = max(((likeness(f"{first} {second}", line.text), line) for line in self.lines), key=itemgetter(0))
+        splits = []
         for space in regex.finditer(" ", line.text):
             before = Match(line.start, line.start + space.start(), line.text[: space.start()])
             after = Match(line.start + space.end(), line.end, line.text[space.end() :])
             splits.append((min(likeness(first, before.text), likeness(second, after.text)), before, after))
-        worse, before, after = max(splits, key=lambda split: split[0], default=(0, line, line))
+        worse, before, after = max(splits, key=itemgetter(0), default=(0, line, line))
         return [(score, index, before), (score, index + 1, after)] if worse >= 0.5 else []
 
     def _passage(self, reading: str) -> Match | None:

@@ -1,8 +1,10 @@
 """The engines that a request can name, loaded once each."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
+from unshelve_core.errors import NotInstalled, UnknownLanguage
 from unshelve_core.messages.ocr import Reader
 from unshelve_core.models import load_card, model_key
 from unshelve_core.search.automaton import load_automaton
@@ -37,9 +39,10 @@ class Engines:
         engine = Tesseract(reader.language) if reader.engine == "tesseract" else self.recognizer(reader)
         readings = engine.read(strips)
         if reader.engine == "auto" and strips and (confidence := legibility(readings)) < _BASE_SUITS:
-            tesseract = Tesseract(reader.language)
-            if legibility(others := tesseract.read(strips)) > confidence:
-                return others, tesseract
+            with suppress(NotInstalled, UnknownLanguage):  # It is only a second opinion.
+                tesseract = Tesseract(reader.language)
+                if legibility(others := tesseract.read(strips)) > confidence:
+                    return others, tesseract
         return readings, engine
 
     def _load(self, model: str, automaton: str | None, weight: float) -> Recognizer:
