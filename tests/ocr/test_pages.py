@@ -134,6 +134,6 @@ def test_reading_a_page_again_with_its_lines_gives_the_same_result(read):
 
 def test_a_smudged_line_is_the_least_confident(read):
     page = printed(FIRST)
-    left, top, right, bottom = read(page).layout.lines[2].box
+    left, top, _, bottom = read(page).layout.lines[2].box
     page[top:bottom, left + 200 : left + 300] = cv2.blur(page[top:bottom, left + 200 : left + 300], (17, 9))
     assert np.argmin([line.confidence for line in read(page).texts]) == 2
