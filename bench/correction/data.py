@@ -24,9 +24,9 @@ class DataSet:
 
 
 def load(data: Path, name: str) -> DataSet:
-    """A folder of `pairs/`, `icelandic-500` or `bribri`."""
-    if name == "bribri":
-        return _bribri(data / "bribri")
+    """A folder of `pairs/`, `icelandic-500`, `bribri` or `bribri-read-twice`."""
+    if name.startswith("bribri"):
+        return _bribri(data / "bribri", is_read_twice=name == "bribri-read-twice")
     folder = data / "pairs" / name.removesuffix("-500")
     labeled, test = (
         [Pair(*texts) for texts in zip(_lines(folder / f"{part}.src"), _lines(folder / f"{part}.tgt"), strict=True)]
@@ -42,13 +42,15 @@ def _lines(file: Path) -> list[str]:
     return split_lines(file.read_text(encoding="utf-8"))
 
 
-def _bribri(folder: Path) -> DataSet:
-    """Bribri with simulated OCR noise, and its Spanish translation. The test lines are a tenth of the corpus."""
+def _bribri(folder: Path, is_read_twice: bool) -> DataSet:
+    """Bribri with simulated OCR noise, and its Spanish or a second noisy reading. A tenth of it is for the test."""
     rng = Random(0)
     lines = zip(_lines(folder / "train.bzd"), _lines(folder / "train.es"), strict=True)
     translations = {nfc(bribri): spanish for bribri, spanish in lines}
     pairs = [Pair(_simulate_ocr(bribri, rng), bribri, spanish) for bribri, spanish in translations.items()]
     rng.shuffle(pairs)
+    if is_read_twice:
+        pairs = [pair._replace(second_source=_simulate_ocr(pair.target, rng)) for pair in pairs]
     return DataSet(pairs[len(pairs) // 10 :], [], pairs[: len(pairs) // 10])
 
 
