@@ -24,6 +24,14 @@ class Layer(StrEnum):
     FIRST_PASS = "first_pass"
     CORRECTED = "corrected"
     HUMAN = "human"
+    STANDARDIZED = "standardized"
+
+
+class TextRole(StrEnum):
+    """What text that comes with a scan is taken for. A reading replaces a first pass, and never ground truth."""
+
+    GROUND_TRUTH = "ground_truth"
+    FIRST_PASS = "first_pass"
 
 
 class DocumentFormat(StrEnum):
@@ -45,3 +53,19 @@ class PageFormat(StrEnum):
 
     def file_name(self, stem: str, page: int) -> str:
         return f"{stem}.{page:04}.{self}" + ("" if self is PageFormat.HOCR else ".xml")
+
+
+class Priority(StrEnum):
+    """The order in which waiting work is taken up. Nothing that has begun is interrupted."""
+
+    HIGH = "high"
+    NORMAL = "normal"
+    LOW = "low"
+
+
+class Match(StrEnum):
+    """How closely a word must fit a search. `plain` is blind to diacritics, and `fuzzy` also tolerates OCR errors."""
+
+    EXACT = "exact"
+    PLAIN = "plain"
+    FUZZY = "fuzzy"

@@ -1,32 +1,38 @@
 """Finding the scans in the paths that a user names, and the transcriptions beside them."""
 
 import os
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from unshelve.choices import TextRole
+from unshelve.file_names import TextFiles, is_litter, is_mets, is_scan, is_text, is_zip, natural_order
 from unshelve_core.errors import InvalidInput, NotFound
-
-_SCAN_SUFFIXES = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".pbm", ".pdf", ".pgm", ".png", ".pnm", ".ppm"}
-_SCAN_SUFFIXES |= {".tif", ".tiff", ".webp"}
-_TRANSCRIPTION_SUFFIXES = (".gt.txt", ".xml", ".txt")
-_LITTER = {"Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
 @dataclass(frozen=True)
 class Source:
-    """A scan to upload."""
+    """What becomes one document: a scan, a ZIP file, or a folder whose files are bound together."""
 
     path: Path
     name: str
     """Its path below the folder that the user named."""
     transcription: Path | None = None
+    members: tuple[Path, ...] = ()
+    """A folder's files."""
+    text_as: TextRole | None = None
+
+    @property
+    def may_have_text(self) -> bool:
+        return bool(self.transcription or self.members or is_zip(self.path))
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.members or tuple(filter(None, (self.path, self.transcription)))
 
     @property
     def stem(self) -> str:
-        return os.path.splitext(self.name)[0]  # noqa: PTH122
+        return self.name if self.members else os.path.splitext(self.name)[0]  # noqa: PTH122
 
 
 @dataclass(frozen=True)
@@ -36,53 +42,76 @@ class Found:
     """The other files in the folders, but for hidden ones and what file browsers leave behind."""
 
 
-def find_scans(paths: Iterable[Path]) -> Found:
-    """The scans in `paths`, those of a folder in natural order. A file that is named outright counts as a scan."""
+def find_scans(paths: Iterable[Path], bind: bool = False) -> Found:
+    """The scans in `paths`, those of a folder in natural order. A file that is named outright counts as a scan.
+
+    A METS file that is named stands for its folder. With `bind`, every folder of images is one source.
+    """
     scans: dict[Path, Source] = {}
     passed_over = []
     for path in paths:
-        if not path.exists():
-            raise NotFound(f"There is no file or folder {path}.")
-        root, files = (path, sorted(_walk(path), key=_natural_order)) if path.is_dir() else (path.parent, [path])
-        for file in files:
-            if file == path or file.suffix.lower() in _SCAN_SUFFIXES:
-                scans.setdefault(file.absolute(), Source(file, file.relative_to(root).as_posix()))
-            else:
-                passed_over.append(file)
+        sources, others = _sources_in(path, bind)
+        passed_over += others
+        for source in sources:
+            scans.setdefault(source.path.absolute(), source)
     if not scans:
         raise InvalidInput(f"There is no image or PDF in {', '.join(map(str, paths))}.")
     return Found(list(scans.values()), passed_over)
 
 
-def find_transcribed(paths: Iterable[Path]) -> Found:
+def find_transcribed(
+    paths: Iterable[Path], bind: bool = False, text_as: TextRole | None = TextRole.GROUND_TRUTH
+) -> Found:
     """As `find_scans`, with the first of `NAME.gt.txt`, `NAME.xml` and `NAME.txt` that lies beside each scan."""
-    found = find_scans(paths)
-    scans = [scan for scan in found.scans if not scan.name.lower().endswith(_TRANSCRIPTION_SUFFIXES)]
-    folders = {scan.path.parent for scan in scans}
-    files = {_key(file.parent, file.stem, file.suffix): file for folder in folders for file in folder.iterdir()}
-    paired = [replace(scan, transcription=_transcription_of(scan.path, files)) for scan in scans]
+    found = find_scans(paths, bind)
+    named_outright = [scan.path for scan in found.scans if is_text(scan.path) and not scan.members]
+    scans = [scan for scan in found.scans if scan.members or not is_text(scan.path)]
+    texts = TextFiles(file for folder in {scan.path.parent for scan in scans} for file in folder.iterdir())
+    paired = [
+        replace(scan, transcription=None if scan.members else texts.beside(scan.path), text_as=text_as)
+        for scan in scans
+    ]
     used = {scan.transcription for scan in paired}
-    named_outright = [scan.path for scan in found.scans if scan.name.lower().endswith(_TRANSCRIPTION_SUFFIXES)]
     return Found(paired, [file for file in found.passed_over + named_outright if file not in used])
 
 
-def _transcription_of(scan: Path, files: dict[tuple[Path, str], Path]) -> Path | None:
-    keys = (_key(scan.parent, scan.stem, suffix) for suffix in _TRANSCRIPTION_SUFFIXES)
-    return next((files[key] for key in keys if key in files), None)
+def _sources_in(path: Path, bind: bool) -> tuple[list[Source], list[Path]]:
+    if not path.exists():
+        raise NotFound(f"There is no file or folder {path}.")
+    if not path.is_dir():
+        return [_book(path.parent, _walk(path.parent), path.parent) if is_mets(path) else Source(path, path.name)], []
+    files = sorted(_walk(path), key=natural_order)
+    described = {file.parent for file in files if bind and is_mets(file)}
+    books = described | {
+        file.parent for file in files if bind and _is_page(file) and described.isdisjoint(file.parents)
+    }
+    members: dict[Path, list[Path]] = {}
+    for file in files:
+        book = next((folder for folder in file.parents if folder in books), None)
+        stands_alone = book not in described and _is_source(file) and not _is_page(file)
+        members.setdefault(file if book is None or stands_alone else book, []).append(file)
+    sources = [
+        _book(key, own, path) if key in books else Source(key, key.relative_to(path).as_posix())
+        for key, own in members.items()
+        if key in books or _is_source(key)
+    ]
+    return sources, [key for key in members if key not in books and not _is_source(key)]
 
 
-def _key(folder: Path, stem: str, suffix: str) -> tuple[Path, str]:
-    """Blind to the case of suffixes, and to the Unicode form in which a file system keeps names."""
-    return folder, unicodedata.normalize("NFC", re.sub(r"(?i)\.gt$", ".gt", stem)) + suffix.lower()
+def _is_source(file: Path) -> bool:
+    return is_scan(file) or is_zip(file)
+
+
+def _is_page(file: Path) -> bool:
+    return is_scan(file) and file.suffix.lower() != ".pdf"
+
+
+def _book(folder: Path, files: Iterable[Path], root: Path) -> Source:
+    name = folder.resolve().name if folder == root else folder.relative_to(root).as_posix()
+    return Source(folder, name, members=tuple(sorted(files, key=natural_order)))
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     for entry in folder.iterdir():
-        if not entry.name.startswith(".") and entry.name not in _LITTER:
+        if not is_litter(entry.name):
             yield from _walk(entry) if entry.is_dir() else [entry]
-
-
-def _natural_order(file: Path) -> tuple[list[list[str | int]], Path]:
-    """Page 2 before page 10."""
-    runs = (re.split(r"([0-9]+)", part.casefold()) for part in file.parts)
-    return [[int(run) if place % 2 else run for place, run in enumerate(part)] for part in runs], file

@@ -1,5 +1,6 @@
 """The one store of scans, models and everything else that is too large for a message."""
 
+import os
 import shutil
 import tempfile
 import uuid
@@ -32,6 +33,21 @@ class Store:
 
     def put(self, key: str, content: bytes | Path | IO[bytes]) -> None:
         self._files.put(key, content)
+
+    def put_durably(self, key: str, content: IO[bytes]) -> None:
+        """As `put`, and the file outlasts a power cut."""
+        self.put(key, content)
+        for path in () if self._remote else (self._folder / key, (self._folder / key).parent):
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def chunks(self, key: str) -> Iterator[bytes]:
+        """The content as the store itself has it now, never from the cache."""
+        with _found(key):
+            yield from map(bytes, self._files.get(key).stream(min_chunk_size=2**20))
 
     def get(self, key: str) -> bytes:
         with _found(key):

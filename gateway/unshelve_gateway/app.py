@@ -13,6 +13,7 @@ from unshelve_core.service import create_shell
 from unshelve_gateway.access.guard import Guard
 from unshelve_gateway.access.keys import ensure_owner_key
 from unshelve_gateway.correction import routes as correction
+from unshelve_gateway.custody import routes as custody
 from unshelve_gateway.database import engine, migrate
 from unshelve_gateway.digitizing import routes as digitizing
 from unshelve_gateway.documents import routes as documents
@@ -20,6 +21,7 @@ from unshelve_gateway.evaluation import routes as evaluation
 from unshelve_gateway.formats import routes as exports
 from unshelve_gateway.jobs import queues
 from unshelve_gateway.jobs import routes as jobs
+from unshelve_gateway.jobs.once import Repeated, answer_again
 from unshelve_gateway.pipelines import routes as pipelines
 from unshelve_gateway.projects import routes as projects
 from unshelve_gateway.settings import settings
@@ -39,6 +41,7 @@ _TAGS = {
     "reading": "Read one page at once, or many as a job.",
     "projects": "A project holds the documents of one book or language, and what was learned from them.",
     "documents": "Uploaded files, their pages and their text layers.",
+    "custody": "Originals and their checksums; the order, labels and scans of pages.",
     "exports": "The text of a document or a page, as a file.",
     "jobs": "Progress, the outcome of each page, and cancelling. Jobs outlast a restart of the server.",
     "training": "Learn a book, and choose among the pipelines that came of it.",
@@ -74,8 +77,9 @@ def create_app() -> FastAPI:
         lifespan=_lifespan,
     )
     app.add_middleware(Guard)
+    app.add_exception_handler(Repeated, answer_again)
     declared_key = Depends(HTTPBearer(auto_error=False))  # For the OpenAPI page. The guard does the checking.
-    for feature in (digitizing, projects, documents, exports, jobs, training, pipelines, correction, evaluation):
+    for feature in (digitizing, projects, documents, custody, exports, jobs, training, pipelines, correction, evaluation):
         app.include_router(feature.router, prefix="/v1", dependencies=[declared_key])
     app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
     return app

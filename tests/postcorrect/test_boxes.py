@@ -2,7 +2,7 @@ import pytest
 
 from unshelve_core.messages.postcorrect import Correction, Edit
 from unshelve_core.page import Box, LineText, Word
-from unshelve_postcorrect.correction.boxes import follow_edits
+from unshelve_core.word_boxes import follow_edits
 from unshelve_postcorrect.correction.line import apply_edits
 
 ACROSS = [Box(0, 0, 20, 10), Box(30, 0, 50, 12), Box(60, 0, 80, 10)]

@@ -30,7 +30,7 @@ def train(paths: list[Path], unlabeled: list[Path], *, project: str, language: s
     limit = TimeLimit(minutes)
     found = find_transcribed(paths)
     say_passed_over(found.passed_over, "as no image takes them for its text")
-    if not any(scan.transcription for scan in found.scans):
+    if not any(scan.may_have_text for scan in found.scans):
         raise TooFewLines("No image has a transcription beside it, named NAME.gt.txt, NAME.txt or NAME.xml.")
     untranscribed = find_scans(unlabeled).scans if unlabeled else []
     with connect("ocr", "lexicon", "synth") as client:

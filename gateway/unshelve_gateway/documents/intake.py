@@ -1,26 +1,23 @@
-"""Taking files in: keep the original, count its pages, and read the transcription that came with it."""
+"""Taking files in: keep each original, count its pages, and read the text that came with it."""
 
-import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import BinaryIO
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
-from unshelve_core.errors import InvalidInput, Problem, TooLarge, Unavailable, UnshelveError
-from unshelve_core.messages.ocr import ScanInfo
-from unshelve_core.text import nfc
-from unshelve_gateway.documents.tables import DocumentRow, HumanLineRow, PageRow
-from unshelve_gateway.formats.transcriptions import Transcription, read_transcription
-from unshelve_gateway.projects.alphabet import grown
-from unshelve_gateway.projects.tables import ProjectRow
-from unshelve_gateway.services import OCR
-from unshelve_gateway.settings import settings, store
-
-_MOST_TEXT_BYTES = 64 * 2**20
+from unshelve.choices import TextRole
+from unshelve.schemas.custody import Binding, UploadedAs
+from unshelve.schemas.documents import Description
+from unshelve_core.errors import InvalidInput, NotFound, Problem, Unavailable, UnreadableFile, UnshelveError
+from unshelve_gateway.documents.binding import bind, with_text
+from unshelve_gateway.documents.drafts import Draft, add_document, fingerprint, pages_in
+from unshelve_gateway.documents.originals import Stored, clean_name, keep, read_small
+from unshelve_gateway.documents.tables import IDS_A_QUERY, DocumentRow, held_by
+from unshelve_gateway.documents.unzipping import is_zip, unzip
+from unshelve_gateway.settings import settings
 
 
 @dataclass(frozen=True)
@@ -32,36 +29,18 @@ class Upload:
 
     @property
     def name(self) -> str:
-        return nfc(re.sub(r"[\x00-\x1f\x7f]", " ", self.given_name or "unnamed"))[-1000:]
+        return clean_name(self.given_name)
 
     def small_content(self) -> bytes:
-        """For a text file, which is read whole."""
-        content = self.file.read(_MOST_TEXT_BYTES + 1)
-        if len(content) > _MOST_TEXT_BYTES:
-            raise TooLarge(f"{self.name} is larger than the limit of {_MOST_TEXT_BYTES // 2**20} MiB for a text file.")
-        return content
+        return read_small(self.name, self.file)
 
 
-@dataclass(frozen=True)
-class _Taken:
-    document: DocumentRow
-    transcribed: list[Transcription] = field(default_factory=list)
-    """One for each of the first pages."""
-
-
-def take_in(db: Session, project: ProjectRow, scans: Sequence[Upload], texts: Sequence[Upload]) -> list[DocumentRow]:
-    """One document for each scan. An unusable one is kept too, with its problem and no pages."""
+def take_in(scans: Sequence[Upload], texts: Sequence[Upload], role: TextRole | None) -> list[Draft]:
+    """One draft for each scan or ZIP file. An unusable one is kept too, with its problem and no pages."""
     if texts and len(texts) != len(scans):
         raise InvalidInput(f"There are {len(scans)} files and {len(texts)} transcriptions. Send one each, or none.")
-    with ThreadPoolExecutor(settings().cores) as threads:
-        taken = list(threads.map(partial(_take, project.id), scans, texts or [None] * len(scans)))
-    _save(db, taken)
-    if texts:
-        db.refresh(project, with_for_update=True)
-        project.alphabet = grown(
-            project.alphabet, (" ".join(page.lines) for each in taken for page in each.transcribed)
-        )
-    return [each.document for each in taken]
+    with ThreadPoolExecutor(2 * settings().cores) as threads:
+        return list(threads.map(partial(_take, role), scans, texts or [None] * len(scans)))
 
 
 def naming(problem: Problem, name: str, page: int | None = None) -> Problem:
@@ -71,45 +50,56 @@ def naming(problem: Problem, name: str, page: int | None = None) -> Problem:
     return problem.model_copy(update={"detail": f"{name}{f', page {page}' if page else ''}: {problem.detail}"})
 
 
-def _take(project_id: str, scan: Upload, text: Upload | None) -> _Taken:
-    document = _keep_original(project_id, scan)
+def _take(role: TextRole | None, scan: Upload, text: Upload | None) -> Draft:
+    sent = [keep(upload.name, upload.file) for upload in (scan, text) if upload]
     try:
-        info = OCR.call("POST", "/v1/scans/inspect", ScanInfo, document.scan)
-        transcribed = read_transcription(text.small_content(), text.name, info.sizes) if text else []
+        draft = _draft(role, *sent)
     except Unavailable:
         raise
     except UnshelveError as error:
-        document.problem = naming(error.problem(), document.name)
-        return _Taken(document)
-    document.pages = info.pages
-    return _Taken(document, transcribed)
+        return Draft(scan.name, sent, problem=naming(error.problem(), scan.name))
+    return replace(draft, fingerprint=fingerprint(scan.name, [file.sha256 for file in sent], role))
 
 
-def _keep_original(project_id: str, scan: Upload) -> DocumentRow:
-    digest = hashlib.file_digest(scan.file, "sha256").hexdigest()  # type: ignore[call-overload]
-    document = DocumentRow(project_id=project_id, name=scan.name, sha256=digest, size=scan.file.tell())
-    if not store().exists(document.scan.key):
-        scan.file.seek(0)
-        store().put(document.scan.key, scan.file)
-    return document
+def _draft(role: TextRole | None, scan: Stored, text: Stored | None = None) -> Draft:
+    if is_zip(scan):
+        bound = bind(scan.name, unzip(scan), role)
+        draft = replace(bound, originals=[scan, *bound.originals])
+    else:
+        draft = Draft(scan.name, [scan], pages_in(scan))
+    if text is None:
+        return draft
+    pages = with_text(draft.pages, text, role or TextRole.GROUND_TRUTH)
+    return replace(draft, originals=[*draft.originals, text], pages=pages)
 
 
-def _save(db: Session, taken: Sequence[_Taken]) -> None:
-    pages = [page for each in taken for page in _pages(each)]
-    for rows in ([each.document for each in taken], [page for page, _ in pages], [x for _, own in pages for x in own]):
-        db.add_all(rows)
-        db.flush()  # In this order, for the foreign keys.
+def bind_originals(db: Session, project_id: str, binding: Binding) -> Draft:
+    sizes = held_by(db, project_id, [file.sha256 for file in binding.files])
+    if missing := [file.name for file in binding.files if file.sha256 not in sizes]:
+        raise NotFound(f"The project has no original with the checksum of {missing[0]}. Send it first.")
+    files = [Stored(clean_name(file.name), file.sha256, sizes[file.sha256]) for file in binding.files]
+    try:
+        draft = bind(clean_name(binding.name), files, binding.text_as)
+    except UnreadableFile as error:
+        return Draft(binding.name, files, problem=error.problem())
+    return replace(draft, fingerprint=fingerprint(binding.name, (file.sha256 for file in files), binding.text_as))
 
 
-def _pages(taken: _Taken) -> Iterator[tuple[PageRow, list[HumanLineRow]]]:
-    """Text that comes with its lines is the page's human layer. Other text waits to be aligned."""
-    for index in range(taken.document.pages):
-        page = PageRow(document_id=taken.document.id, number=index + 1)
-        given = taken.transcribed[index] if index < len(taken.transcribed) else Transcription([])
-        if given.layout:
-            page.layout = given.layout
-            texts = zip(given.layout.lines, given.lines, strict=True)
-            yield page, [HumanLineRow(page_id=page.id, line_id=line.id, text=text) for line, text in texts if text]
-        else:
-            page.transcription = given.lines or None
-            yield page, []
+def accession(db: Session, project_id: str, draft: Draft, given: Description) -> DocumentRow:
+    """Save a draft. What the sender says of it goes before what its METS file says."""
+    identifier, notes = given.identifier or draft.description.identifier, draft.notes
+    taken = select(DocumentRow.id).where(DocumentRow.project_id == project_id, DocumentRow.identifier == identifier)
+    if draft.problem:
+        identifier = None  # It stays free for the mended file.
+    elif identifier and not given.identifier and db.exec(taken).first():
+        identifier, notes = None, [*notes, f"Its METS file's identifier, {identifier}, is another document's."]
+    description = Description(identifier=identifier, dublin_core=draft.description.dublin_core | given.dublin_core)
+    return add_document(db, project_id, replace(draft, description=description, notes=notes))
+
+
+def sent_before(db: Session, project_id: str, uploads: Sequence[UploadedAs]) -> Iterator[DocumentRow | None]:
+    for start in range(0, len(uploads), IDS_A_QUERY):
+        wanted = [fingerprint(each.name, each.checksums, each.text_as) for each in uploads[start : start + IDS_A_QUERY]]
+        rows = db.exec(select(DocumentRow).where(col(DocumentRow.fingerprint).in_(wanted)).order_by("created"))
+        latest = {row.fingerprint: row for row in rows if row.project_id == project_id}
+        yield from map(latest.get, wanted)

@@ -4,39 +4,51 @@ from unshelve.schemas.documents import Document, PageText
 from unshelve_core.page import Box, Layout, Line, LineText
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, add
+from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, XmlWord, add
 
 _NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 
 
 def read(root: Element) -> list[XmlPage]:
     in_pixels = (root.findtext("{*}Description/{*}MeasurementUnit") or "pixel").strip() == "pixel"
-    return [_read_page(page, in_pixels) for page in root.iterfind("{*}Layout/{*}Page")]
+    return [_read_page(page, in_pixels, _read_software(root)) for page in root.iterfind("{*}Layout/{*}Page")]
 
 
-def _read_page(page: Element, in_pixels: bool) -> XmlPage:
+def _read_software(root: Element) -> str | None:
+    names = ("softwareName", "softwareVersion", "processingStepSettings")
+    return " ".join(filter(None, (root.findtext(f"{{*}}Description//{{*}}{name}") for name in names))) or None
+
+
+def _read_page(page: Element, in_pixels: bool, software: str | None) -> XmlPage:
     size = xml.read_size(page, "WIDTH", "HEIGHT")
-    placeable = in_pixels or size is not None
-    lines = [
-        XmlLine(
-            region, _read_text(line), _read_outline(line) if placeable else [], xml.read_points(line.get("BASELINE"))
-        )
-        for region, block in enumerate(page.iterfind(".//{*}TextBlock"), 1)
-        for line in block.iterfind("{*}TextLine")
+    blocks = list(page.iterfind(".//{*}TextBlock"))
+    lines = [_read_line(region, line) for region, block in enumerate(blocks, 1) for line in block.iter("{*}TextLine")]
+    if not in_pixels and size is None:
+        lines = [XmlLine(line.region, line.text, [], []) for line in lines]
+    turns = {xml.read_turn(block.get("ROTATION")) for block in blocks}
+    return XmlPage(size, lines, software, page.get("PRINTED_IMG_NR"), turns.pop() if len(turns) == 1 else 0)
+
+
+def _read_line(region: int, line: Element) -> XmlLine:
+    words = [
+        XmlWord(word.get("CONTENT", ""), _read_box(word), xml.read_confidence(word.get("WC")))
+        for word in line.iterfind("{*}String")
     ]
-    return XmlPage(size, lines)
-
-
-def _read_text(line: Element) -> str:
-    words = " ".join(word.get("CONTENT", "") for word in line.iterfind("{*}String"))
-    return words + "".join(hyphen.get("CONTENT", "-") for hyphen in line.iterfind("{*}HYP"))
+    if words and (hyphen := line.find("{*}HYP")) is not None:
+        last = words.pop()
+        words.append(XmlWord(last.text + hyphen.get("CONTENT", "-"), last.polygon + _read_box(hyphen), last.confidence))
+    text = " ".join(word.text for word in words)
+    return XmlLine(region, text, _read_outline(line), xml.read_points(line.get("BASELINE")), line.get("ID"), words)
 
 
 def _read_outline(line: Element) -> list[FilePoint]:
     shape = line.find("{*}Shape/{*}Polygon")
-    if shape is not None and len(polygon := xml.read_points(shape.get("POINTS"))) >= 3:
-        return polygon
-    values = [value for name in ("HPOS", "VPOS", "WIDTH", "HEIGHT") for value in xml.numbers(line.get(name))]
+    polygon = [] if shape is None else xml.read_points(shape.get("POINTS"))
+    return polygon if len(polygon) >= 3 else _read_box(line)
+
+
+def _read_box(element: Element) -> list[FilePoint]:
+    values = [value for name in ("HPOS", "VPOS", "WIDTH", "HEIGHT") for value in xml.numbers(element.get(name))]
     if len(values) != 4:
         return []
     left, top, width, height = values

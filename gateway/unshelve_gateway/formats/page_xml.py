@@ -1,4 +1,4 @@
-"""PAGE: the versions since 2013 are read, and 2019 is written."""
+"""PAGE: every version is read, and 2019 is written."""
 
 from collections.abc import Iterator
 
@@ -7,28 +7,48 @@ from unshelve_core.page import Layout, Line, LineText
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.database import now
 from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, add
+from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, XmlWord, add
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 
 
 def read(root: Element) -> list[XmlPage]:
-    pages = root.iterfind("{*}Page")
-    return [XmlPage(xml.read_size(page, "imageWidth", "imageHeight"), list(_read_lines(page))) for page in pages]
-
-
-def _read_lines(page: Element) -> Iterator[XmlLine]:
-    order = {name: place for place, name in enumerate(_reading_order(page.find("{*}ReadingOrder")))}
-    regions = sorted(page.iterfind(".//{*}TextRegion"), key=lambda region: order.get(region.get("id", ""), len(order)))
-    lines = [
-        XmlLine(number, _read_text(line), _read_path(line, "Coords"), _read_path(line, "Baseline"))
-        for number, region in enumerate(regions, 1)
-        for line in region.iterfind("{*}TextLine")
+    return [
+        XmlPage(
+            size=xml.read_size(page, "imageWidth", "imageHeight"),
+            lines=_read_lines(page),
+            software=root.findtext("{*}Metadata/{*}Creator"),
+            label=next(iter(root.xpath("*/*[local-name() = 'MetadataItem' and @name = 'label']/@value")), None),
+            turn=xml.read_turn(page.get("orientation")),
+        )
+        for page in root.iterfind("{*}Page")
     ]
+
+
+def _read_lines(page: Element) -> list[XmlLine]:
+    order = {name: place for place, name in enumerate(_reading_order(page.find("{*}ReadingOrder")))}
+
+    def place(region: Element) -> int:
+        """A cell that the order leaves out goes where its table does."""
+        names = (each.get("id", "") for each in (region, *region.iterancestors()))
+        return next((order[name] for name in names if name in order), len(order))
+
+    regions = list(enumerate(sorted(page.iter("{*}TextRegion", "{*}TableCell"), key=place), 1))
+    lines = [_read_line(number, line) for number, region in regions for line in region.iterfind("{*}TextLine")]
+    if any(line.text for line in lines):
+        return lines
     # Some editors keep the text with the regions alone.
-    by_region = [XmlLine(number, _read_text(region), [], []) for number, region in enumerate(regions, 1)]
-    only_by_region = not any(line.text for line in lines) and any(region.text for region in by_region)
-    yield from by_region if only_by_region else lines
+    by_region = [XmlLine(number, _read_text(region), [], []) for number, region in regions]
+    return by_region if any(region.text for region in by_region) else lines
+
+
+def _read_line(region: int, line: Element) -> XmlLine:
+    words = [
+        XmlWord(_read_text(word), _read_path(word, "Coords"), _read_confidence(word))
+        for word in line.iterfind("{*}Word")
+    ]
+    paths = _read_path(line, "Coords"), _read_path(line, "Baseline")
+    return XmlLine(region, _read_text(line), *paths, line.get("id"), words, _read_confidence(line))
 
 
 def _reading_order(group: Element | None) -> Iterator[str]:
@@ -39,7 +59,7 @@ def _reading_order(group: Element | None) -> Iterator[str]:
 
 
 def _index(element: Element) -> int:
-    return int(element.get("index", 0))
+    return int(element.get("index") or 0)
 
 
 def main_reading(element: Element) -> Element | None:
@@ -55,7 +75,15 @@ def _read_text(element: Element) -> str:
 
 def _read_path(line: Element, name: str) -> list[FilePoint]:
     path = line.find(f"{{*}}{name}")
-    return [] if path is None else xml.read_points(path.get("points"))
+    if path is None:
+        return []
+    before_2013 = (f"{point.get('x')},{point.get('y')}" for point in path.iterfind("{*}Point"))
+    return xml.read_points(path.get("points") or " ".join(before_2013))
+
+
+def _read_confidence(element: Element) -> float | None:
+    reading = main_reading(element)
+    return None if reading is None else xml.read_confidence(reading.get("conf"))
 
 
 def write(document: Document, page: PageText, layout: Layout) -> bytes:

@@ -12,8 +12,8 @@ from unshelve.schemas.documents import Document, DocumentText
 from unshelve_core.errors import Conflict, UnshelveError
 from unshelve_gateway.dependencies import Db, TheDocument, ThePage
 from unshelve_gateway.documents.layers import page_text
-from unshelve_gateway.documents.routes import TopLayer
 from unshelve_gateway.documents.tables import PageRow, pages_of
+from unshelve_gateway.documents.text_routes import TopLayer
 from unshelve_gateway.formats.exports import DOCUMENT_WRITERS, MEDIA_TYPES, PAGE_WRITERS
 
 router = APIRouter(prefix="/documents/{document_id}", tags=["exports"])

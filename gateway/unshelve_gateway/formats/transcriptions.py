@@ -1,4 +1,4 @@
-"""Reading what people transcribed: plain text, or ALTO or PAGE with its lines."""
+"""Reading the text that comes with a scan: plain text, or ALTO or PAGE with its lines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from lxml import etree
 
 from unshelve_core.errors import UnreadableFile
-from unshelve_core.page import Layout, Line, Point
+from unshelve_core.page import Layout, LineText
 from unshelve_core.text import decode, split_lines, tidy
 from unshelve_gateway.formats import alto, page_xml, xml
-from unshelve_gateway.formats.xml import FilePoint, XmlPage
+from unshelve_gateway.formats.placing import place
+from unshelve_gateway.formats.xml import XmlPage
 
 Size = tuple[int, int]
 _READERS = {"alto": alto.read, "PcGts": page_xml.read}
@@ -21,6 +22,9 @@ class Transcription:
 
     lines: list[str]
     layout: Layout | None = None
+    texts: Sequence[LineText] = ()
+    engine: str = ""
+    label: str | None = None
 
 
 def read_transcription(content: bytes, name: str, sizes: Sequence[Size]) -> list[Transcription]:
@@ -28,7 +32,7 @@ def read_transcription(content: bytes, name: str, sizes: Sequence[Size]) -> list
     if name.lower().endswith(".xml"):
         pages = _read_xml(content, name)
         _check_count(name, len(pages), len(sizes))
-        return [_fit(page, size) for page, size in zip(pages, sizes, strict=False)]
+        return [_fit(page, size, name) for page, size in zip(pages, sizes, strict=False)]
     return _read_text(decode(content, name), name, len(sizes))
 
 
@@ -61,28 +65,12 @@ def _read_xml(content: bytes, name: str) -> list[XmlPage]:
         raise UnreadableFile(f"{name} has a coordinate or index that is no number: {error}") from error
 
 
-def _fit(page: XmlPage, size: Size) -> Transcription:
-    """The page's lines in the scan's pixels. Where they cannot be placed, its text alone, to be aligned."""
-    width, height = page.size or size
-    scale = size[0] / width, size[1] / height
-    same_shape = abs(scale[0] / scale[1] - 1) < 0.05
-    if not (page.lines and same_shape and all(len(line.polygon) >= 3 for line in page.lines)):
-        return Transcription([text for line in page.lines for text in map(tidy, split_lines(line.text)) if text])
-
-    def placed(points: Sequence[FilePoint]) -> list[Point]:
-        return [(_within(x * scale[0], size[0]), _within(y * scale[1], size[1])) for x, y in points]
-
-    lines = [
-        Line(
-            id=f"l{number}",
-            region=f"r{line.region}",
-            polygon=placed(line.polygon),
-            baseline=placed(line.baseline) or None,
-        )
-        for number, line in enumerate(page.lines, 1)
-    ]
-    return Transcription([tidy(line.text) for line in page.lines], Layout(width=size[0], height=size[1], lines=lines))
-
-
-def _within(value: float, most: int) -> int:
-    return round(min(max(value, 0), most))
+def _fit(page: XmlPage, size: Size, name: str) -> Transcription:
+    """Where the lines cannot be placed on the scan, their text alone, to be aligned."""
+    label = tidy(page.label or "")[:500] or None
+    if (placed := place(page, size)) is None:
+        lines = [text for line in page.lines for text in map(tidy, split_lines(line.text)) if text]
+        return Transcription(lines, label=label)
+    layout, texts = placed
+    engine = f"{tidy(page.software or '')[:500] or 'an unnamed engine'} (imported from {name.rpartition('/')[2]})"
+    return Transcription([text.text for text in texts], layout, texts, engine, label)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import groupby
@@ -11,12 +11,22 @@ from lxml import etree
 
 from unshelve.schemas.documents import PageText
 from unshelve_core.errors import UnreadableFile
-from unshelve_core.page import Box, Line, LineText, Point
+from unshelve_core.page import Box, Line, LineText, Point, Turn
 
 Element = etree._Element
 FilePoint = tuple[float, float]
 """In the units of the XML file."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# OCR engines leave form feeds in their XML, though no parser may accept them.
+_STRAY_CONTROLS = re.compile(rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*[bBcC]|0*1[12]);")
+_TURNS: tuple[Turn, ...] = (0, 90, 180, 270)
+
+
+@dataclass(frozen=True)
+class XmlWord:
+    text: str
+    polygon: list[FilePoint]
+    confidence: float | None
 
 
 @dataclass(frozen=True)
@@ -25,15 +35,23 @@ class XmlLine:
     text: str
     polygon: list[FilePoint]
     baseline: list[FilePoint]
+    id: str | None = None
+    words: Sequence[XmlWord] = ()
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)
 class XmlPage:
     size: FilePoint | None
     lines: list[XmlLine]
+    software: str | None = None
+    label: str | None = None
+    turn: Turn = 0
 
 
 def parse(content: bytes, name: str, remove_comments: bool = False) -> Element:
+    if b"\0" not in content:  # In UTF-16 these bytes are parts of letters.
+        content = _STRAY_CONTROLS.sub(b" ", content)
     try:
         root = etree.fromstring(
             content.lstrip(), etree.XMLParser(resolve_entities=False, remove_comments=remove_comments)
@@ -57,6 +75,20 @@ def read_points(text: str | None) -> list[FilePoint]:
     """`1,2 3,4` or `1 2 3 4`. One point, or the single height that older ALTO gives for a baseline, is no path."""
     values = numbers(text)
     return list(zip(values[::2], values[1::2], strict=False)) if len(values) >= 4 else []
+
+
+def read_confidence(text: str | None) -> float | None:
+    """From 0 to 1. Some engines write percent, and a value that is no number is not worth a refusal."""
+    try:
+        (value,) = numbers(text)
+    except ValueError:
+        return None
+    return min(max(value / 100 if value > 1 else value, 0), 1)
+
+
+def read_turn(degrees: str | None) -> Turn:
+    """The nearest quarter turn. Skew is the line finder's matter."""
+    return _TURNS[round(sum(numbers(degrees)) / 90) % 4]
 
 
 def read_size(element: Element, width: str, height: str) -> FilePoint | None:

@@ -21,25 +21,25 @@ def gather(db: Session, labeled: Iterable[DocumentRow], unlabeled: Iterable[Docu
     """It raises `TooFewLines` where there is too little to learn from."""
     material = Material(transcribed=[], unlabeled=[], left_out=[])
     for document in labeled:
-        pages = [page for row in pages_of(db, document) if (page := _transcribed(db, document, row))]
+        pages = [page for row in pages_of(db, document) if (page := _transcribed(db, row))]
         material.transcribed.extend(pages)
         material.left_out.extend(_left_out(document, len(pages)))
     for document in unlabeled:
-        material.unlabeled.extend(ScanPage(scan=document.scan, index=index) for index in range(document.pages))
+        material.unlabeled.extend(row.scan_page for row in pages_of(db, document))
         material.left_out.extend(_left_out(document, document.pages))
     _check_enough(material)
     return material
 
 
-def _transcribed(db: Session, document: DocumentRow, row: PageRow) -> TranscribedPage | None:
+def _transcribed(db: Session, row: PageRow) -> TranscribedPage | None:
     """A whole transcription where there is one, else the lines that people have corrected."""
     if row.transcription:
-        return TranscribedPage(page=ScanPage(scan=document.scan, index=row.number - 1), lines=row.transcription)
+        return TranscribedPage(page=row.scan_page, lines=row.transcription)
     if row.layout is None:
         return None
     texts = human_lines(db, row)
     lines = [line for line in row.layout.lines if texts.get(line.id)]
-    page = ScanPage(scan=document.scan, index=row.number - 1, layout=row.layout.model_copy(update={"lines": lines}))
+    page = ScanPage(scan=row.scan, index=row.index, layout=row.layout.model_copy(update={"lines": lines}))
     return TranscribedPage(page=page, lines=[texts[line.id] for line in lines]) if lines else None
 
 

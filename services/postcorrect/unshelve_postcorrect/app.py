@@ -15,7 +15,7 @@ from unshelve_core.runs.routes import run_routes
 from unshelve_core.service import create_shell, internal_router
 from unshelve_core.settings import Settings
 from unshelve_core.store import Store
-from unshelve_postcorrect.correction.boxes import follow_edits
+from unshelve_core.word_boxes import follow_edits
 from unshelve_postcorrect.correction.model import load_model, search_of
 from unshelve_postcorrect.pairs.prepare import prepare_pairs
 

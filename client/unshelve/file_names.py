@@ -1,0 +1,62 @@
+"""What the names in a folder or a ZIP file mean. The commands and the gateway both go by these rules."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Generic, TypeVar
+
+P = TypeVar("P", bound=PurePath)
+
+_SCAN_SUFFIXES = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".jpf", ".jpx", ".pbm", ".pdf", ".pgm", ".png"}
+_SCAN_SUFFIXES |= {".pnm", ".ppm", ".tif", ".tiff", ".webp"}
+_TEXT_SUFFIXES = (".gt.txt", ".xml", ".page.xml", ".alto.xml", ".txt")
+_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+def is_scan(path: PurePath) -> bool:
+    return path.suffix.lower() in _SCAN_SUFFIXES
+
+
+def is_zip(path: PurePath) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def is_text(path: PurePath) -> bool:
+    return path.name.lower().endswith(_TEXT_SUFFIXES)
+
+
+def is_mets(path: PurePath) -> bool:
+    return re.search(r"(^|[._ -])mets([._ -].*)?\.xml$", path.name.lower()) is not None
+
+
+def is_litter(name: str) -> bool:
+    """A hidden file or folder, or one that a file browser left behind."""
+    return (name.startswith(".") and name != "..") or name.lower() in _LITTER
+
+
+def natural_order(path: PurePath) -> tuple[list[list[str | int]], str]:
+    """Page 2 before page 10, and `2.tif` before `2a.tif` and `2-back.tif`."""
+    parts = (unicodedata.normalize("NFC", part).casefold() for part in (*path.parent.parts, path.stem))
+    runs = (re.split(r"(\d+)", part) for part in parts)
+    return [[int(run) if place % 2 else run for place, run in enumerate(part)] for part in runs], str(path)
+
+
+class TextFiles(Generic[P]):
+    """Finds the text beside a scan, blind to the case of suffixes and to the Unicode form of names."""
+
+    def __init__(self, files: Iterable[P]) -> None:
+        self._files = {
+            _key(file.parent, file.name[: -len(suffix)], suffix): file
+            for file in files
+            for suffix in _TEXT_SUFFIXES
+            if file.name.lower().endswith(suffix)
+        }
+
+    def beside(self, scan: P) -> P | None:
+        keys = (_key(scan.parent, scan.stem, suffix) for suffix in _TEXT_SUFFIXES)
+        return next((self._files[key] for key in keys if key in self._files), None)
+
+
+def _key(folder: PurePath, stem: str, suffix: str) -> tuple[PurePath, str]:
+    return folder, unicodedata.normalize("NFC", stem) + suffix

@@ -1,0 +1,1 @@
+"""What an archive answers for: its originals, and the order, labels and scans of its pages."""
