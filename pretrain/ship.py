@@ -8,28 +8,41 @@ import onnx
 import safetensors.torch
 import torch
 
-import unshelve_ocr
+from pretrain.lines import Compositor
 from unshelve_core.training import export_onnx
 from unshelve_ocr.layout.maps import Map
-from unshelve_ocr.train.networks import FinderNetwork, RecognizerNetwork, export_recognizer
+from unshelve_ocr.shipped import BASE_FOLDER, BASE_WIDTH_SCALE
+from unshelve_ocr.train.export import recognizer_files
+from unshelve_ocr.train.networks import FinderNetwork, RecognizerNetwork
+from unshelve_synth.lines.wear import worn_strip
 
 
 def ship(work: Path) -> None:
-    folder = Path(unshelve_ocr.__file__).with_name("base")
-    folder.mkdir(exist_ok=True)
+    _ship_recognizer(work)
+    _ship_finder(work)
+
+
+def _ship_recognizer(work: Path) -> None:
     alphabet = json.loads((work / "alphabet.json").read_text())
-    (folder / "alphabet.json").write_text(json.dumps(alphabet))
     weights = safetensors.torch.load_file(work / "recognizer.safetensors")
     recognizer = RecognizerNetwork(len(alphabet) + 1).eval()
     recognizer.load_state_dict(weights)
+    compositor, rng = Compositor(work, 0), np.random.default_rng(0)
+    examples = [worn_strip(compositor.line(40)[0], rng) for _ in range(100)]
+    files = recognizer_files(recognizer, alphabet, BASE_WIDTH_SCALE, examples)
+    files["recognizer.onnx"] = _halved(files["recognizer.onnx"])
     halved = {name: tensor.half() if tensor.dim() > 1 else tensor for name, tensor in weights.items()}
-    safetensors.torch.save_file(halved, folder / "recognizer.safetensors")
-    (folder / "recognizer.onnx").write_bytes(_halved(export_recognizer(recognizer)))
+    files["recognizer.safetensors"] = safetensors.torch.save(halved)
+    for name, content in files.items():
+        (BASE_FOLDER / name).write_bytes(content)
+
+
+def _ship_finder(work: Path) -> None:
     finder = FinderNetwork(len(Map)).eval()
     finder.load_state_dict(safetensors.torch.load_file(work / "finder.safetensors"))
     axes = {"pages": {2: "height", 3: "width"}}
     exported = export_onnx(finder, {"pages": torch.zeros(1, 1, 64, 64)}, ["maps"], axes)
-    (folder / "finder.onnx").write_bytes(_halved(exported))
+    (BASE_FOLDER / "finder.onnx").write_bytes(_halved(exported))
 
 
 def _halved(exported: bytes) -> bytes:

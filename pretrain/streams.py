@@ -13,8 +13,10 @@ from torch.utils.data import DataLoader, IterableDataset
 
 from pretrain.lines import Compositor
 from pretrain.pages import PageMaker
+from unshelve_core.strips import narrowed
 from unshelve_core.training import training_device
 from unshelve_ocr.recognize.direction import as_printed
+from unshelve_ocr.shipped import BASE_WIDTH_SCALE
 from unshelve_ocr.train.batches import stack
 from unshelve_synth.lines.wear import worn_strip
 
@@ -31,9 +33,9 @@ def lines(materials: Path, alphabet: str, seed: int) -> Iterator[Item]:
         labels = [classes.get(character, 0) for character in as_printed(text)]
         if all(labels) and len(labels) <= _MOST_LABELS and ink.shape[1] < 9 * len(ink):
             strip = worn_strip(ink, rng)
-            strip = cv2.resize(strip, (min(strip.shape[1], _LINE_WIDTH), len(strip)), interpolation=cv2.INTER_AREA)
+            strip = narrowed(strip, min(BASE_WIDTH_SCALE, _LINE_WIDTH / strip.shape[1]))
             padded = torch.tensor(labels + [0] * (_MOST_LABELS - len(labels)))
-            yield stack([np.asarray(strip, np.uint8)], _LINE_WIDTH)[0], padded
+            yield stack([strip], _LINE_WIDTH)[0], padded
 
 
 def pages(materials: Path, seed: int) -> Iterator[Item]:

@@ -18,9 +18,9 @@ Pixels = NDArray[np.uint8]
 
 STRIP_HEIGHT = 48
 SPREADS = 7.5
-SQUEEZE = 0.8
-"""A strip's horizontal scale as a share of its vertical one: marks need the height, and speed is paid by the width."""
-MARGIN = 10
+ASPECT = 1.2
+"""A strip's horizontal scale over its vertical one. It suits the densest script; for most, a recognizer narrows it."""
+MARGIN = 15
 """The pixels that a strip keeps before and after the text."""
 
 
@@ -44,6 +44,11 @@ def as_ink(grey: Pixels) -> Pixels:
     ink, paper = np.searchsorted(shares, (0.01, 0.7))
     tones = (paper - np.arange(256)) * 255 / max(paper - ink, 32)
     return np.asarray(cv2.LUT(grey, tones.clip(0, 255).astype(np.uint8)), np.uint8)
+
+
+def narrowed(strip: Pixels, scale: float) -> Pixels:
+    size = (max(round(strip.shape[1] * scale), 1), len(strip))
+    return np.asarray(cv2.resize(strip, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def line_set_key(line_set: str) -> str:

@@ -11,6 +11,7 @@ from unshelve_ocr.recognize.direction import as_printed, turn_runs
         ("plain (text) 12", "plain (text) 12"),
         ("שלום 123 abc עולם", "םלוע abc 123 םולש"),
         ("אב (גד) 1.5", "1.5 (דג) בא"),
+        ("ראה p. 142, שם", "םש ,p. 142 האר"),
         ("the word שלום means peace", "the word םולש means peace"),
     ],
 )

@@ -43,7 +43,9 @@ def test_the_alphabet_grows_and_whatever_is_left_out_is_listed_with_its_reason(s
 
     unlabeled = [pages[0].page, pages[2].page]
     trained = train_recognizer(RecognizerRun(ground_truth=truth.id, unlabeled=unlabeled, seconds=4), start())
-    assert set("а\u0301ɔ\u0303ʠ") <= set(json.loads(run.store.get(model_key(trained.model, "alphabet.json"))))
+    assert set("а\u0301ɔ\u0303ʠ") <= set(
+        json.loads(run.store.get(model_key(trained.model, "recognizer.json")))["alphabet"]
+    )
     assert [each.file for each in trained.left_out] == ["broken.png"]
     assert load_card(run.store, trained.model).data["lines"]["self_labelled"] > 0
 

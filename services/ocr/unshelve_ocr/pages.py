@@ -84,7 +84,7 @@ class PageReader:
             return found
         upright = legibility(first + recognizer.read(strips[1:]))
         # Few scans are upside down, so it takes a clear gain, and more of it from little text.
-        margin = 0.12 + 40 / sum(strip.shape[1] for strip in strips) if found.turn == 0 else 0
+        margin = 0.12 + 60 / sum(strip.shape[1] for strip in strips) if found.turn == 0 else 0
         if legibility(recognizer.read([strip[::-1, ::-1] for strip in strips])) > upright + margin:
             return self._finder.find(sheet, _OPPOSITE[found.turn])
         return found

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unshelve_core.page import Point, Spine
-from unshelve_core.strips import MARGIN, SQUEEZE, STRIP_HEIGHT, Pixels, as_ink
+from unshelve_core.strips import ASPECT, MARGIN, STRIP_HEIGHT, Pixels, as_ink
 
 Points = NDArray[np.float64]
 """[points, 2], as x and y."""
@@ -70,7 +70,7 @@ class Track:
         self.along: Points = chord / np.hypot(*chord) if chord.any() else np.array([1.0, 0.0])
         self.down: Points = np.array([-self.along[1], self.along[0]])
         self.height = spine.height
-        step = max(spine.height / STRIP_HEIGHT / SQUEEZE, np.hypot(*chord) / _WIDEST_STRIP)
+        step = max(spine.height / STRIP_HEIGHT / ASPECT, np.hypot(*chord) / _WIDEST_STRIP)
         margin = self.along * step * MARGIN
         self._points = np.vstack([points[0] - margin, points, points[-1] + margin])
         self._knots = (self._points - self._points[0]) @ self.along / step

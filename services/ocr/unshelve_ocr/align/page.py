@@ -61,5 +61,5 @@ class AlignedPage:
 
 
 def _fits(sample: Sample) -> bool:
-    """A recognizer has one frame for every two columns, and needs more frames than code points."""
-    return 3 * len(nfd(sample.text)) <= len(sample.strip[0])
+    """A recognizer may have one frame for every three columns, and needs more frames than code points."""
+    return 4 * len(nfd(sample.text)) <= len(sample.strip[0])

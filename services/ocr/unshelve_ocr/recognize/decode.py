@@ -1,7 +1,6 @@
 """A recognizer's frames to words in logical order, with their places and confidences."""
 
 from dataclasses import dataclass
-from operator import itemgetter
 
 import numpy as np
 import regex
@@ -9,15 +8,14 @@ from numpy.typing import NDArray
 
 from unshelve_core.batching import Array
 from unshelve_core.search.automaton import Automaton
+from unshelve_core.search.ctc import CtcSearch
 from unshelve_core.strips import MARGIN
 from unshelve_core.text import is_right_to_left, nfc
 from unshelve_ocr.recognize.direction import turn_runs
+from unshelve_ocr.recognize.frames import Indices, best_path
 from unshelve_ocr.recognize.reading import Reading, Span
 
-Indices = NDArray[np.integer]
-_HALF_LETTER = 7
-WIDTH_STEP = 32
-"""Strips are padded to a multiple of this many columns."""
+_HALF_LETTER = 10
 _REPEATED_MARK = regex.compile(r"(\p{Mn})\1+")  # A stutter between two frames: a letter takes each mark once.
 _WORD = regex.compile(r"\S+")
 
@@ -34,25 +32,19 @@ class Decoder:
     def __init__(self, alphabet: str, doubt: float = 1, lexicon: Lexicon | None = None) -> None:
         self._characters = np.array(["", *alphabet], dtype=object)
         self._doubt = doubt
-        self._search = None
-        if lexicon and lexicon.weight:
-            from unshelve_core.search.ctc import CtcSearch  # Loading numba takes half a second.
-
-            self._search = CtcSearch(list(alphabet), lexicon.automaton, lexicon.weight)
+        self._search = CtcSearch(alphabet, lexicon.automaton, lexicon.weight) if lexicon and lexicon.weight else None
 
     def decode(self, frames: Array, columns: int) -> Reading:
-        """`frames` is [frames, classes], for a strip that was `columns` wide before it was padded."""
-        frames = _without_echoes(frames)
-        labels, starts = _best_path(frames)
+        """`frames` is [frames, classes], for a strip that is `columns` wide."""
+        labels, starts = best_path(frames)
         right_to_left = is_right_to_left("".join(self._characters[labels]))
         if right_to_left:
             frames = np.ascontiguousarray(frames[::-1])
-            labels, starts = _best_path(frames)
+            labels, starts = best_path(frames)
         if self._search:
             labels, starts = self._search.best(frames)
         chances = _chances(frames, labels, starts) ** self._doubt
-        frame_columns = (columns + -columns % WIDTH_STEP) / len(frames)
-        places = ((len(frames) - 1 - starts if right_to_left else starts) + 0.5) * frame_columns
+        places = ((len(frames) - 1 - starts if right_to_left else starts) + 0.5) * columns / len(frames)
         text, origins = turn_runs("".join(self._characters[labels]), right_to_left)
         words = []
         for word in _WORD.finditer(text):
@@ -61,31 +53,6 @@ class Decoder:
             end = max(min(places[own].max() + _HALF_LETTER, columns - MARGIN / 2), start + 1)
             words.append(Span(nfc(_REPEATED_MARK.sub(r"\1", word[0])), start, end, float(chances[own].prod())))
         return Reading(words, float(chances.prod()) if words else 0)
-
-
-def _without_echoes(frames: Array) -> Array:
-    """A letter that lies between two columns of features is offered in both, with a blank frame between the offers.
-
-    CTC takes the two as independent, and so doubles or drops the letter. Unless both are sure, they are made one.
-    """
-    inked = np.flatnonzero(frames[:, 0] < 0.96)
-    labels = frames[inked, 1:].argmax(axis=1) + 1
-    echoes = np.flatnonzero((np.diff(inked) == 2) & (np.diff(labels) == 0))
-    frames = frames.copy() if len(echoes) else frames
-    for first, label in zip(inked[echoes], labels[echoes], strict=True):
-        weaker, stronger = sorted((frames[first], frames[first + 2]), key=itemgetter(label))
-        if weaker[label] + stronger[label] < 1.9:
-            moved = min(weaker[label], stronger[0])
-            stronger[[0, label]] += (-moved, moved)
-            weaker[[0, label]] = (weaker[0] + weaker[label], 0)
-    return frames
-
-
-def _best_path(frames: Array) -> tuple[Indices, Indices]:
-    """The labels of each frame's likeliest class, and the frames where they start."""
-    classes = frames.argmax(axis=1)
-    starts = np.flatnonzero((classes != 0) & (np.diff(classes, prepend=0) != 0))
-    return classes[starts], starts
 
 
 def _chances(frames: Array, labels: Indices, starts: Indices) -> NDArray[np.float64]:

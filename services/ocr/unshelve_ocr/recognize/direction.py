@@ -11,7 +11,10 @@ from unshelve_core.text import is_right_to_left, nfd
 _LEFT = r"\p{Bidi_Class=L}\u0300-\u036f"
 _RIGHT = r"\p{Bidi_Class=R}\p{Bidi_Class=AL}\u0591-\u05c7\u064b-\u065f\u0670\u0730-\u074a"
 # Each pattern matches the same span in the reversed text, so that turning the runs twice restores it.
-_LEFT_RUN = regex.compile(rf"[{_LEFT}](?:[^{_RIGHT}]*[{_LEFT}])?|\d+(?:[.,:/]\d+)*")
+_WORDS, _NUMBER = rf"[{_LEFT}](?:[^{_RIGHT}]*[{_LEFT}])?", r"\d+(?:[.,:/]\d+)*"
+# As in "p. 142". Any other number beside Latin text is a run of its own, since print does not show which came first.
+_CITATION = rf"(?<!\d[.,:/]?|\d \.)(?:{_NUMBER} \.)?(?>{_WORDS})(?:\. {_NUMBER})?(?![.,:/]?\d|\. \d)"
+_LEFT_RUN = regex.compile(f"{_CITATION}|{_WORDS}|{_NUMBER}")
 _RIGHT_RUN = regex.compile(rf"[{_RIGHT}](?:[^{_LEFT}]*[{_RIGHT}])?")
 _MIRRORED = str.maketrans("()[]{}<>«»‹›", ")(][}{><»«›‹")
 

@@ -18,7 +18,7 @@ from PIL import Image
 
 from unshelve_core.errors import NotInstalled, UnknownLanguage, UnreadableFile
 from unshelve_core.page import Box, Line
-from unshelve_core.strips import SQUEEZE, Pixels
+from unshelve_core.strips import ASPECT, Pixels
 from unshelve_core.text import nfd, tidy
 from unshelve_ocr.recognize.reading import Reading, Span
 
@@ -45,7 +45,7 @@ class Tesseract:
         """All in one call, since each call loads the model. Lines that the usual mode drops are read again raw."""
         readings = self._read(strips, _LINE)
         dropped = [
-            index for index, reading in enumerate(readings) if not reading.words and strips[index].shape[1] > 100
+            index for index, reading in enumerate(readings) if not reading.words and strips[index].shape[1] > 150
         ]
         for index, reading in zip(dropped, self._read([strips[index] for index in dropped], _RAW_LINE), strict=True):
             readings[index] = reading
@@ -62,12 +62,12 @@ class Tesseract:
 
     def _read(self, strips: Sequence[Pixels], mode: int) -> list[Reading]:
         zoomed = (
-            cv2.resize(strip, None, fx=_ZOOM / SQUEEZE, fy=_ZOOM, interpolation=cv2.INTER_CUBIC) for strip in strips
+            cv2.resize(strip, None, fx=_ZOOM / ASPECT, fy=_ZOOM, interpolation=cv2.INTER_CUBIC) for strip in strips
         )
         words: defaultdict[int, list[Span]] = defaultdict(list)
         for row in self._run([~np.pad(strip, _BORDER).astype(np.uint8) for strip in zoomed], mode):
             if row["level"] == _WORD_LEVEL:
-                start, _, end, _ = (np.array(_box(row)) - _BORDER) * SQUEEZE / _ZOOM
+                start, _, end, _ = (np.array(_box(row)) - _BORDER) * ASPECT / _ZOOM
                 confidence = max(float(row["conf"]), 0) / 100
                 words[int(row["page_num"]) - 1] += [
                     Span(text, start, end, confidence) for text in tidy(row["text"]).split()

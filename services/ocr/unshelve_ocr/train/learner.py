@@ -4,27 +4,27 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
 from unshelve_core.runs.state import Run
-from unshelve_core.strips import STRIP_HEIGHT, Sample
+from unshelve_core.strips import Sample, narrowed
 from unshelve_core.text import nfd
-from unshelve_core.training import Phase, fit, training_device, weights_of
+from unshelve_core.training import Phase, fit, training_device
 from unshelve_ocr.recognize.decode import Decoder, Lexicon
 from unshelve_ocr.recognize.direction import as_printed
 from unshelve_ocr.recognize.recognizer import Network, Recognizer, batcher_for
-from unshelve_ocr.shipped import BASE_FOLDER
+from unshelve_ocr.shipped import BASE_FOLDER, BASE_WIDTH_SCALE
 from unshelve_ocr.train.batches import ctc_loss, stack
-from unshelve_ocr.train.networks import RecognizerNetwork, export_recognizer
+from unshelve_ocr.train.export import recognizer_files
+from unshelve_ocr.train.networks import RecognizerNetwork
 
 _LEARNING_RATE = 1.5e-3
 _MOST_STEPS = 6000
 _WIDTH_STEP = 64
-_PIXELS_A_CODE_POINT = 10.5
+_PIXELS_A_CODE_POINT = 11
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,9 @@ class Learner:
         self._rng = np.random.default_rng(0)
         self.alphabet = "".join(sorted({" ", *(c for text in texts for c in nfd(text) + as_printed(text))}))
         self._classes = {character: index for index, character in enumerate(self.alphabet, 1)}
-        self.stretch = _stretch_for(real)
-        self._network = _grown_base(self.alphabet, self.stretch)
+        self._width_scale = _width_scale_for(real)
+        self._examples = [sample.strip for sample in real[:: len(real) // 32 + 1]]
+        self._network = _grown_base(self.alphabet)
         self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._batcher = batcher_for("cpu", run.cores)
         self.steps = 0
@@ -73,11 +74,7 @@ class Learner:
 
     def files(self) -> dict[str, bytes]:
         """The model's folder."""
-        return {
-            "alphabet.json": json.dumps(self.alphabet).encode(),
-            "recognizer.onnx": export_recognizer(self._network),
-            "recognizer.safetensors": safetensors.torch.save(weights_of(self._network)),
-        }
+        return recognizer_files(self._network, self.alphabet, self._width_scale, self._examples)
 
     def recognizer(self, lexicon: Lexicon | None = None) -> Recognizer:
         """The model as it stands, read through ONNX Runtime just as it will be served."""
@@ -94,35 +91,32 @@ class Learner:
                 yield self._batch(samples[start : start + size])
 
     def _batch(self, samples: list[Sample]) -> tuple[Tensor, Tensor, Tensor]:
-        widths = (
-            np.array([sample.strip.shape[1] for sample in samples]) * self._rng.uniform(0.88, 1.12, len(samples))
-        ).astype(int)
+        columns = np.array([sample.strip.shape[1] for sample in samples])
+        widths = columns * self._width_scale * self._rng.uniform(0.9, 1.16, len(samples))
         # Few distinct widths, since the convolution library prepares itself anew for each.
         width = max(round(widths.max() * 0.97 / _WIDTH_STEP), 1) * _WIDTH_STEP
-        strips = [
-            np.asarray(cv2.resize(sample.strip, (min(own, width), STRIP_HEIGHT)), np.uint8)
-            for sample, own in zip(samples, widths, strict=True)
-        ]
+        scales = widths.clip(max=width) / columns
+        strips = [narrowed(sample.strip, scale) for sample, scale in zip(samples, scales, strict=True)]
         labels = [torch.tensor([self._classes[c] for c in as_printed(sample.text)]) for sample in samples]
         padded = nn.utils.rnn.pad_sequence(labels, batch_first=True)
         return stack(strips, width).to(self._device), padded.to(self._device), torch.tensor(list(map(len, labels)))
 
 
-def _stretch_for(samples: Sequence[Sample]) -> float:
-    """In quarters, so that a padded strip stays a whole number of frames."""
+def _width_scale_for(samples: Sequence[Sample]) -> float:
+    """Speed is paid by the width, so only a dense script keeps all of it."""
     pixels = sum(sample.strip.shape[1] for sample in samples) / sum(len(nfd(sample.text)) for sample in samples)
-    return float(np.clip(round(4 * _PIXELS_A_CODE_POINT / pixels) / 4, 1, 1.5))
+    return float(np.clip(round(_PIXELS_A_CODE_POINT / pixels, 2), BASE_WIDTH_SCALE, 1))
 
 
-def _grown_base(alphabet: str, stretch: float) -> RecognizerNetwork:
+def _grown_base(alphabet: str) -> RecognizerNetwork:
     """The base model with this alphabet. A character that it lacks starts as the mean of those that it keeps."""
     weights = safetensors.torch.load_file(BASE_FOLDER / "recognizer.safetensors")
-    known: str = json.loads((BASE_FOLDER / "alphabet.json").read_text())
+    known: str = json.loads((BASE_FOLDER / "recognizer.json").read_text())["alphabet"]
     rows = torch.tensor([0, *(known.find(character) + 1 or -1 for character in alphabet)])
     for name in ("classes.weight", "classes.bias"):
         kept = weights[name].float()[rows]
         kept[rows < 0] = kept[rows > 0].mean(0)
         weights[name] = kept
-    network = RecognizerNetwork(len(rows), stretch)
+    network = RecognizerNetwork(len(rows))
     network.load_state_dict(weights)
     return network

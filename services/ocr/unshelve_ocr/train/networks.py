@@ -1,11 +1,9 @@
 """The line recognizer and the line finder. Both are convolutional, which is what a CPU runs fastest."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from unshelve_core.strips import STRIP_HEIGHT
-from unshelve_core.training import export_onnx
 
 _WIDTH = 224
 
@@ -32,15 +30,13 @@ class _Context(nn.Module):
 
 
 class RecognizerNetwork(nn.Module):
-    """Strips [lines, 1, STRIP_HEIGHT, width] to CTC logits [lines, stretch * width / 2, classes].
+    """Strips [lines, 1, STRIP_HEIGHT, width] to CTC logits [lines, width / 2, classes].
 
     Features come every four pixels, and each gives two frames, so that a narrow letter has room for its stacked marks.
-    A `stretch` above 1 widens the strips first, for a script that packs more into them.
     """
 
-    def __init__(self, classes: int, stretch: float = 1) -> None:
+    def __init__(self, classes: int) -> None:
         super().__init__()
-        self.stretch = nn.Upsample(scale_factor=(1, stretch), mode="bilinear") if stretch != 1 else nn.Identity()
         self.shapes = nn.Sequential(
             _convolution(1, 32, 2, size=5), _convolution(32, 48, 2), _convolution(48, 64, (2, 1)), _convolution(64, 64)
         )
@@ -54,9 +50,7 @@ class RecognizerNetwork(nn.Module):
         return logits
 
     def features(self, strips: Tensor) -> Tensor:
-        columns = self.columns(
-            self.shapes(self.stretch(strips)).flatten(1, 2).unsqueeze(2)
-        )  # [lines, _WIDTH, 1, width / 4]
+        columns = self.columns(self.shapes(strips).flatten(1, 2).unsqueeze(2))  # [lines, _WIDTH, 1, width / 4]
         frames = self.frames(self.context(columns)).permute(0, 2, 3, 1)  # [lines, 1, width / 4, 256]
         features: Tensor = frames.reshape(strips.shape[0], -1, 128)
         return features
@@ -89,10 +83,3 @@ class FinderNetwork(nn.Module):
             features = up(functional.interpolate(narrow(features), scale_factor=2.0) + levels.pop())
         maps: Tensor = self.maps(features)
         return maps
-
-
-def export_recognizer(network: RecognizerNetwork) -> bytes:
-    """As ONNX, from `strips` to the `probabilities` of each frame's classes."""
-    served = nn.Sequential(network, nn.Softmax(2)).eval()
-    example = {"strips": torch.zeros(2, 1, STRIP_HEIGHT, 64, device=network.classes.weight.device)}
-    return export_onnx(served, example, ["probabilities"], {"strips": {0: "lines", 3: "width"}})

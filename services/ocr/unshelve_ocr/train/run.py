@@ -64,7 +64,6 @@ def train_recognizer(spec: RecognizerRun, run: Run) -> TrainedRecognizer:
         settings={
             "seconds": spec.seconds,
             "steps": learner.steps,
-            "stretch": learner.stretch,
             "lexicon_weight": weight,
             "doubt": final.doubt(lexicon),
         },

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from unshelve_core.strips import MARGIN, SQUEEZE, STRIP_HEIGHT, Pixels, as_ink
+from unshelve_core.strips import ASPECT, MARGIN, STRIP_HEIGHT, Pixels, as_ink
 
 Tones = NDArray[np.float32]
 
@@ -15,7 +15,7 @@ def worn_strip(line: Pixels, rng: Generator) -> Pixels:
     ink = _among_neighbours(line, rng)
     if rng.random() < 0.85:
         ink = _printed(ink, rng)
-    stretch = SQUEEZE * np.exp(rng.normal(0, 0.1))
+    stretch = ASPECT * np.exp(rng.normal(0, 0.1))
     width = max(round(ink.shape[1] * STRIP_HEIGHT / ink.shape[0] * stretch), 8)
     grey = _scanned(ink, rng)
     shrinking = grey.shape[0] > STRIP_HEIGHT
@@ -32,7 +32,7 @@ def blotches(shape: tuple[int, ...], size: float, rng: Generator) -> Tones:
 def _among_neighbours(line: Pixels, rng: Generator) -> Tones:
     """The strip's rows and margins, with what reaches in from the lines above and below, and sometimes a rule."""
     height = line.shape[0] // 2
-    left, right = (rng.uniform(0.3, 1.7, 2) * MARGIN / SQUEEZE * height / STRIP_HEIGHT).astype(int)
+    left, right = (rng.uniform(0.3, 1.7, 2) * MARGIN / ASPECT * height / STRIP_HEIGHT).astype(int)
     line = np.pad(line, ((height, height), (left, right)))
     top = height + height // 2
     ink = line[top : top + height].copy()
