@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from unshelve.choices import DocumentFormat, Engine, Layer, PageFormat
+from unshelve.catalogue import Publishing, Webhooks
+from unshelve.choices import DocumentFormat, Engine, Layer, Match, PageFormat
 from unshelve.connection import Connection, path
 from unshelve.correction import Correction
+from unshelve.events import job_events
 from unshelve.schemas.documents import Document, LineCorrection, PageText, Reading
 from unshelve.schemas.evaluation import Evaluation, EvaluationRequest
-from unshelve.schemas.jobs import DigitizeRequest, Job, Outcome, TrainRequest
+from unshelve.schemas.jobs import DigitizeRequest, ImportRequest, Job, JobStatus, Outcome, OutcomeStatus, TrainRequest
 from unshelve.schemas.projects import Model, NewProject, Pipeline, PipelineChoice, Project, ProjectSettings
+from unshelve.schemas.search import Hit, Hits
 from unshelve.sources import Source
 from unshelve.uploads import printable, upload
 from unshelve_core.errors import Conflict
@@ -25,6 +28,8 @@ class Client:
         self._connection = Connection(url, key)
         self._call = self._connection.call
         self.correction = Correction(self._connection)
+        self.publishing = Publishing(self._connection)
+        self.webhooks = Webhooks(self._connection)
 
     def __enter__(self) -> Self:
         return self
@@ -92,11 +97,40 @@ class Client:
     def export_page(self, document_id: str, page: int, format: PageFormat) -> bytes:
         return self._connection.send("GET", path("documents", document_id, "pages", page, "export", format)).content
 
-    def digitize(self, project: str, request: DigitizeRequest) -> Job:
-        return self._call("POST", path("projects", project, "jobs", "digitize"), Job, request)
+    def search(
+        self,
+        project: str,
+        query: str,
+        match: Match = Match.EXACT,
+        *,
+        layer: Layer = Layer.STANDARDIZED,
+        document_id: str | None = None,
+    ) -> Iterator[Hit]:
+        """The hits in a project or in one of its documents, in reading order, fetched as they are iterated."""
+        address = path("documents", document_id, "search") if document_id else path("projects", project, "search")
+        return self._connection.each(address, Hit, q=query, match=match, layer=layer)
 
-    def train(self, project: str, request: TrainRequest) -> Job:
-        return self._call("POST", path("projects", project, "jobs", "train"), Job, request)
+    def pages_to_index(self, project: str) -> int:
+        """How many pages a search would not yet see as they are."""
+        return self._call("GET", path("projects", project, "search"), Hits, params={"q": ""}).pages_waiting
+
+    def digitize(self, project: str, request: DigitizeRequest, idempotency_key: str | None = None) -> Job:
+        """With the key of an earlier call, this and the other calls that start a job give that call's job."""
+        return self._connection.start(path("projects", project, "jobs", "digitize"), Job, request, idempotency_key)
+
+    def import_iiif(self, project: str, request: ImportRequest, idempotency_key: str | None = None) -> Job:
+        return self._connection.start(path("projects", project, "jobs", "import-iiif"), Job, request, idempotency_key)
+
+    def train(self, project: str, request: TrainRequest, idempotency_key: str | None = None) -> Job:
+        return self._connection.start(path("projects", project, "jobs", "train"), Job, request, idempotency_key)
+
+    def retry(self, job_id: str, idempotency_key: str | None = None) -> Job:
+        """A new job for the pages that failed or were cancelled in this one."""
+        return self._connection.start(path("jobs", job_id, "retry"), Job, key=idempotency_key)
+
+    def jobs(self, project: str, status: JobStatus | None = None) -> Iterator[Job]:
+        """Newest first."""
+        return self._connection.each(path("projects", project, "jobs"), Job, status=status)
 
     def job(self, job_id: str) -> Job:
         return self._call("GET", path("jobs", job_id), Job)
@@ -119,12 +153,13 @@ class Client:
         """The job, once it has ended."""
         return next(job for job in self.follow(job_id) if job.ended is not None)
 
-    def outcomes(self, job_id: str, start: int = 0) -> Iterator[Outcome]:
+    def events(self, job_id: str, start: int = 0) -> Iterator[Job | Outcome]:
+        """As they happen: each outcome from position `start` on, and the job as it changes. The last is its end."""
+        return job_events(self._connection, job_id, start)
+
+    def outcomes(self, job_id: str, start: int = 0, status: OutcomeStatus | None = None) -> Iterator[Outcome]:
         """The outcomes from position `start` on, fetched as they are iterated."""
-        address, limit = path("jobs", job_id, "outcomes"), 32
-        while batch := self._call("GET", address, list[Outcome], params={"start": start, "limit": limit}):
-            yield from batch
-            start, limit = batch[-1].position + 1, min(2 * limit, 1000)
+        return self._connection.each(path("jobs", job_id, "outcomes"), Outcome, start=start, status=status)
 
     def evaluate(self, output: str, truth: str) -> Evaluation:
         return self._call("POST", path("evaluate"), Evaluation, EvaluationRequest(output=output, truth=truth))

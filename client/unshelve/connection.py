@@ -1,6 +1,9 @@
 """HTTP to the gateway: the key, typed replies, and problems raised as errors."""
 
 import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -8,6 +11,7 @@ import httpx
 from pydantic import BaseModel
 
 from unshelve.schemas import adapter
+from unshelve.schemas.listing import Listing
 from unshelve_core.errors import Problem, Unavailable, UnshelveError
 
 T = TypeVar("T")
@@ -52,16 +56,49 @@ class Connection:
             options["json"] = body.model_dump(mode="json", exclude_unset=True)
         return parse(self.send(method, address, **options), reply)
 
+    def start(
+        self, address: str, reply: type[T], body: BaseModel | None = None, key: str | None = None, **options: Any
+    ) -> T:
+        """A `POST` that starts work. However often it is sent with one idempotency `key`, the work starts once."""
+        headers = {"Idempotency-Key": (key or uuid.uuid4().hex).encode()}
+        return self.call("POST", address, reply, body, headers=headers, **options)
+
+    def each(self, address: str, item: type[T], **params: Any) -> Iterator[T]:
+        """The items of a list, fetched as they are iterated. Parameters that are None are left out."""
+        params = {"limit": 32} | {name: value for name, value in params.items() if value is not None}
+        while True:
+            listing = self.call("GET", address, Listing[item], params=params)  # type: ignore[valid-type]
+            yield from listing.items
+            if listing.next is None:
+                return
+            params |= {"cursor": listing.next, "limit": min(2 * params["limit"], 1000)}
+
+    @contextmanager
+    def stream(self, address: str, **options: Any) -> Iterator[httpx.Response]:
+        """The reply to a `GET`, to be read bit by bit."""
+        try:
+            with self._http.stream("GET", address, **options) as response:
+                if not response.is_success:
+                    response.read()
+                    raise_problem(response)
+                yield response
+        except httpx.TransportError as error:
+            raise self._silence(error) from error
+
     def send(self, method: str, address: str, **options: Any) -> httpx.Response:
-        """`options` go to httpx. A `GET` is repeated, so that following a job outlasts a restart of the gateway."""
-        pauses = list(_PAUSES_BETWEEN_TRIES if method == "GET" else ())
+        """`options` go to httpx. What is safe to repeat is repeated, and so outlasts a restart of the gateway."""
+        repeatable = method == "GET" or "Idempotency-Key" in options.get("headers", ())
+        pauses = list(_PAUSES_BETWEEN_TRIES if repeatable else ())
         while True:
             try:
                 response = self._http.request(method, address, **options)
             except httpx.TransportError as error:
                 if not pauses:
-                    raise Unavailable(f"The server at {self.url} does not answer: {error}") from error
+                    raise self._silence(error) from error
                 time.sleep(pauses.pop(0))
             else:
                 raise_problem(response)
                 return response
+
+    def _silence(self, error: Exception) -> Unavailable:
+        return Unavailable(f"The server at {self.url} does not answer: {error}")

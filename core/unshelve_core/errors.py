@@ -64,6 +64,14 @@ class TooFewLines(UnshelveError):
     status, code, title = 422, "too_few_lines", "Too few training lines"
 
 
+class RefusedAddress(UnshelveError):
+    status, code, title = 422, "refused_address", "The server may not connect to this address"
+
+
+class FetchFailed(UnshelveError):
+    status, code, title = 424, "fetch_failed", "Another server did not deliver"
+
+
 class NotInstalled(UnshelveError):
     status, code, title = 501, "not_installed", "Something that this needs is not installed"
 

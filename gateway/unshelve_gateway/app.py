@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from unshelve_core.service import create_shell
 from unshelve_gateway.access.guard import Guard
 from unshelve_gateway.access.keys import ensure_owner_key
+from unshelve_gateway.chores import keep_doing
 from unshelve_gateway.correction import routes as correction
 from unshelve_gateway.custody import routes as custody
 from unshelve_gateway.database import engine, migrate
@@ -24,8 +25,12 @@ from unshelve_gateway.jobs import routes as jobs
 from unshelve_gateway.jobs.once import Repeated, answer_again
 from unshelve_gateway.pipelines import routes as pipelines
 from unshelve_gateway.projects import routes as projects
+from unshelve_gateway.search import routes as search
+from unshelve_gateway.search.indexing import index_marked
 from unshelve_gateway.settings import settings
 from unshelve_gateway.training import routes as training
+from unshelve_gateway.webhooks import routes as webhooks
+from unshelve_gateway.webhooks.delivery import send_due
 
 _DESCRIPTION = """
 Unshelve reads scanned books, and learns to read a book far better from about ten transcribed pages.
@@ -43,7 +48,9 @@ _TAGS = {
     "documents": "Uploaded files, their pages and their text layers.",
     "custody": "Originals and their checksums; the order, labels and scans of pages.",
     "exports": "The text of a document or a page, as a file.",
+    "search": "Words, phrases and prefixes, with snippets and boxes.",
     "jobs": "Progress, the outcome of each page, and cancelling. Jobs outlast a restart of the server.",
+    "webhooks": "Signed messages to your own server when a job ends or a document is published.",
     "training": "Learn a book, and choose among the pipelines that came of it.",
     "correction": "For OCR text that has no images.",
     "evaluation": "Compare any text with its ground truth.",
@@ -55,6 +62,8 @@ def _start_up() -> None:
     migrate(engine())
     ensure_owner_key(settings().home / "key")
     queues.launch()
+    keep_doing(index_marked)
+    keep_doing(send_due)
     # A page is thousands of short-lived objects. Left alone, the collector takes a fifth of the gateway's time.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -79,7 +88,20 @@ def create_app() -> FastAPI:
     app.add_middleware(Guard)
     app.add_exception_handler(Repeated, answer_again)
     declared_key = Depends(HTTPBearer(auto_error=False))  # For the OpenAPI page. The guard does the checking.
-    for feature in (digitizing, projects, documents, custody, exports, jobs, training, pipelines, correction, evaluation):
+    for feature in (
+        digitizing,
+        projects,
+        documents,
+        custody,
+        exports,
+        search,
+        jobs,
+        webhooks,
+        training,
+        pipelines,
+        correction,
+        evaluation,
+    ):
         app.include_router(feature.router, prefix="/v1", dependencies=[declared_key])
     app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
     return app

@@ -1,24 +1,30 @@
 """What routes ask for: a session, and the thing that their address names."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Path, Query
 from sqlmodel import Session
+from starlette.concurrency import run_in_threadpool
 
 from unshelve_gateway.database import open_session
 from unshelve_gateway.documents.tables import DocumentRow, PageRow, find_document, find_page
 from unshelve_gateway.jobs.tables import JobRow, find_job
 from unshelve_gateway.projects.tables import ProjectRow, find_project
 
-_LARGEST_INTEGER = 2**31 - 1
-Start = Annotated[int, Query(ge=0, le=_LARGEST_INTEGER, description="How many to skip.")]
+LARGEST_INTEGER = 2**31 - 1
+Start = Annotated[int, Query(ge=0, le=LARGEST_INTEGER, description="How many to skip.")]
 Limit = Annotated[int, Query(ge=1, le=1000, description="How many to list at most.")]
 
 
-def _session() -> Iterator[Session]:
-    with open_session() as session:
+async def _session() -> AsyncIterator[Session]:
+    """Opening one does no input or output, so it is spared a thread."""
+    session = open_session()
+    try:
         yield session
+    finally:
+        if session.in_transaction():
+            await run_in_threadpool(session.close)
 
 
 Db = Annotated[Session, Depends(_session)]
@@ -41,7 +47,7 @@ TheDocument = Annotated[DocumentRow, Depends(_document)]
 TheJob = Annotated[JobRow, Depends(_job)]
 
 
-def _page(db: Db, document: TheDocument, number: Annotated[int, Path(ge=1, le=_LARGEST_INTEGER)]) -> PageRow:
+def _page(db: Db, document: TheDocument, number: Annotated[int, Path(ge=1, le=LARGEST_INTEGER)]) -> PageRow:
     return find_page(db, document, number)
 
 

@@ -10,6 +10,9 @@ from unshelve_core.store import Store
 
 class GatewaySettings(Settings):
     database_url: str | None = Field(default=None, description="Unset, SQLite files in the home.")
+    public_url: str | None = Field(default=None, pattern="^https?://", description="Unset, that of each request.")
+    outgoing_hosts: str = Field(default="", description="Names, addresses and networks that need not be public.")
+    outgoing_public: bool = Field(default=True, description="If false, requests go to the listed hosts alone.")
     ocr_url: str
     postcorrect_url: str
     lexicon_url: str

@@ -85,7 +85,7 @@ def test_a_job_is_refused_for_an_unknown_language_or_another_projects_document(s
         server.client.digitize(server.client.open_project("other").name, DigitizeRequest(documents=[document.id]))
     with pytest.raises(Conflict, match="has been read"):
         server.client.export(document.id)
-    assert server.http.get(f"/v1/projects/{project}/jobs").json() == []
+    assert server.http.get(f"/v1/projects/{project}/jobs").json()["items"] == []
 
 
 def test_reading_again_keeps_the_lines_and_a_persons_correction(server, project, scan):

@@ -6,9 +6,10 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from unshelve_core.errors import InvalidInput, TooLarge, Unauthorized, UnshelveError
-from unshelve_gateway.access.keys import is_valid
+from unshelve_gateway.access.keys import is_valid, was_just_valid
+from unshelve_gateway.access.public import PUBLIC_PREFIX, answer_anyone
 
-_PUBLIC = {"/", "/docs", "/openapi.json", "/healthz", "/readyz"}
+_OPEN = {"/", "/docs", "/openapi.json", "/healthz", "/readyz"}
 _MOST_UPLOAD_BYTES = 4 * 2**30
 _MOST_JSON_BYTES = 32 * 2**20
 
@@ -20,8 +21,10 @@ class Guard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or scope["path"].removeprefix(scope.get("root_path", "")) in _PUBLIC:
+        if scope["type"] == "lifespan" or (path := scope["path"].removeprefix(scope.get("root_path", ""))) in _OPEN:
             return await self._app(scope, receive, send)
+        if path.startswith(f"{PUBLIC_PREFIX}/") and "\0" not in path:
+            return await answer_anyone(self._app, scope, receive, send)
         request = Request(scope)
         is_upload = request.headers.get("content-type", "").startswith("multipart/")
         most = _MOST_UPLOAD_BYTES if is_upload else _MOST_JSON_BYTES
@@ -34,7 +37,9 @@ class Guard:
 
 async def _refusal(request: Request, most_bytes: int) -> UnshelveError | None:
     scheme, _, key = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not await run_in_threadpool(is_valid, key.strip()):
+    if scheme.lower() != "bearer" or not (
+        was_just_valid(key.strip()) or await run_in_threadpool(is_valid, key.strip())
+    ):
         return Unauthorized("Send a valid key as `Authorization: Bearer KEY`. The server's home has one, in `key`.")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         return TooLarge(_too_large(most_bytes))

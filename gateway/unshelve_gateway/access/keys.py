@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import sys
 import tempfile
+import time
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from sqlmodel import Field, SQLModel, col, delete
 from unshelve_gateway.database import now, open_session
 
 _OWNER = "owner"
+_SECONDS_TRUSTED = 2
+_last_seen_valid: dict[str, float] = {}
 
 
 class KeyRow(SQLModel, table=True):
@@ -27,9 +30,18 @@ def _hash(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
+def was_just_valid(key: str) -> bool:
+    """A client that sends many small requests is not looked up for each."""
+    seen = _last_seen_valid.get(_hash(key))
+    return seen is not None and time.monotonic() - seen < _SECONDS_TRUSTED
+
+
 def is_valid(key: str) -> bool:
     with open_session() as db:
-        return db.get(KeyRow, _hash(key)) is not None
+        valid = db.get(KeyRow, _hash(key)) is not None
+    if valid:
+        _last_seen_valid[_hash(key)] = time.monotonic()
+    return valid
 
 
 def ensure_owner_key(file: Path) -> None:

@@ -25,6 +25,7 @@ class Plan(Frozen):
     """How pages will be read. It is settled once, so that all the pages of a job are read alike."""
 
     stages: Stages
+    new_lines: bool = False
     notes: list[str] = Field(default=[])
     stock_model_note: str | None = None
     """To be shown once a page has been read by Tesseract."""

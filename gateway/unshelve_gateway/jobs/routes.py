@@ -1,43 +1,65 @@
 """The routes that every kind of job shares."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from typing import Annotated
 
-from fastapi import APIRouter
-from sqlmodel import col, select
+from fastapi import APIRouter, Header, Query
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from sqlmodel import select
 
-from unshelve.schemas.jobs import Job, Outcome, OutcomeStatus
-from unshelve_gateway.dependencies import Db, Limit, Start, TheJob, TheProject
-from unshelve_gateway.documents.tables import DocumentRow
+from unshelve.schemas.jobs import Job, JobKind, JobStatus, Outcome, OutcomeStatus
+from unshelve.schemas.listing import Listing
+from unshelve_gateway.dependencies import LARGEST_INTEGER, Db, TheJob, TheProject
+from unshelve_gateway.jobs.events import events
 from unshelve_gateway.jobs.lifecycle import JobEnded, cancel
+from unshelve_gateway.jobs.outcomes import as_outcome, outcomes_of
 from unshelve_gateway.jobs.tables import JobRow, OutcomeRow
+from unshelve_gateway.paging import Paging
 
 router = APIRouter(tags=["jobs"])
 
 
 @router.get("/projects/{project}/jobs")
-def list_jobs(db: Db, project: TheProject, start: Start = 0, limit: Limit = 100) -> list[Job]:
+def list_jobs(
+    db: Db, project: TheProject, paging: Paging, status: JobStatus | None = None, kind: JobKind | None = None
+) -> Listing[Job]:
     """Newest first."""
-    rows = select(JobRow).where(JobRow.project_id == project.id).order_by(col(JobRow.created).desc())
-    return [Job.model_validate(row) for row in db.exec(rows.offset(start).limit(limit))]
+    rows = select(JobRow).filter_by(project_id=project.id)
+    rows = rows.filter_by(**{name: value for name, value in (("status", status), ("kind", kind)) if value})
+    return paging.of(db, rows, [JobRow.created, JobRow.id], Job.model_validate, descending=True)
 
 
 @router.get("/jobs/{job_id}")
 def get_job(job: TheJob) -> Job:
-    """Ask again until `ended` is set."""
+    """Ask again until `ended` is set, or follow the job's `events`."""
     return Job.model_validate(job)
 
 
 @router.get("/jobs/{job_id}/outcomes")
 def list_outcomes(
-    db: Db, job: TheJob, status: OutcomeStatus | None = None, start: Start = 0, limit: Limit = 1000
-) -> list[Outcome]:
-    """What became of each page, in order, from the position `start` on."""
-    rows = select(OutcomeRow, DocumentRow.name).join(DocumentRow)
-    rows = rows.where(OutcomeRow.job_id == job.id, OutcomeRow.position >= start)
-    if status:
-        rows = rows.where(OutcomeRow.status == status)
-    found = db.exec(rows.order_by(col(OutcomeRow.position)).limit(limit))
-    return [Outcome.model_validate({**row.model_dump(), "name": name}) for row, name in found]
+    db: Db,
+    job: TheJob,
+    paging: Paging,
+    status: OutcomeStatus | None = None,
+    start: Annotated[int, Query(ge=0, le=LARGEST_INTEGER, description="The first position to list.")] = 0,
+) -> Listing[Outcome]:
+    """What became of each page, in order."""
+    rows = outcomes_of(job.id, start)
+    return paging.of(db, rows.where(OutcomeRow.status == status) if status else rows, [OutcomeRow.position], as_outcome)
+
+
+@router.get("/jobs/{job_id}/events", response_class=EventSourceResponse)
+async def follow_job(
+    db: Db, job: TheJob, last_event_id: Annotated[int, Header(ge=-1, lt=LARGEST_INTEGER)] = -1
+) -> AsyncIterator[ServerSentEvent]:
+    """Server-sent events: `page` with each outcome in order, `progress` with the job as it changes, and `end`.
+
+    After a break, send `Last-Event-ID` to go on with the next outcome.
+    """
+    db.close()  # A stream may last for hours, and must not hold a connection to the database.
+    async for event in events(job.id, last_event_id + 1):
+        yield event
 
 
 @router.post("/jobs/{job_id}/cancel")

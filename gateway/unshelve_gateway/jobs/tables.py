@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlmodel import Field, Session, SQLModel
 
+from unshelve.choices import Priority
 from unshelve.schemas.jobs import TrainingReport
 from unshelve_core.errors import NotFound, Problem
 from unshelve_core.store import new_id
@@ -20,6 +21,7 @@ class JobRow(SQLModel, table=True):
     kind: str
     plan: dict[str, Any] = json_field(dict[str, Any], default_factory=dict)
     """What each kind of job settles when it is submitted. Large input is in the store, at `input_key`."""
+    priority: str = Priority.NORMAL
     status: str = "queued"
     stage: str = "Waiting for its turn"
     seconds_allowed: float | None = None
@@ -62,6 +64,9 @@ class OutcomeRow(SQLModel, table=True):
     position: int = Field(primary_key=True)
     document_id: str = Field(foreign_key="documents.id")
     page: int | None
+    """Its number when the job took it. Pages move and go, so they are found by `page_id`."""
+    page_id: str | None = Field(default=None, index=True)
+    note: str | None = None
     status: str = "pending"
     problem: Problem | None = json_field(Problem, default=None)
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from unshelve_core.errors import Problem, Unavailable, UnshelveError
 from unshelve_core.runs.state import RunState
 from unshelve_gateway.database import open_session
-from unshelve_gateway.jobs.lifecycle import JobEnded, changing
+from unshelve_gateway.jobs.lifecycle import JobEnded, changing, end_early
 from unshelve_gateway.jobs.tables import find_job
 from unshelve_gateway.services import Service
 from unshelve_gateway.settings import store
@@ -120,7 +120,7 @@ def working(job_id: str) -> Iterator[Work]:
         pass
     except Exception as error:
         problem = problem_of(error)
-        with suppress(JobEnded), changing(job_id) as (_, job):
+        with suppress(JobEnded), changing(job_id) as (db, job):
             job.problem = problem
-            job.end("failed")
+            end_early(db, job, "failed")
     store().delete_folder(f"jobs/{job_id}")

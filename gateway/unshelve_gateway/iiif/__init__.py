@@ -1,0 +1,1 @@
+"""IIIF: importing manifests, and writing ours."""

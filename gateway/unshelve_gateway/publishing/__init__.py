@@ -1,0 +1,1 @@
+"""The only things that answer without a key: documents that have been published."""

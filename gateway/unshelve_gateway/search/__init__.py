@@ -1,0 +1,1 @@
+"""Search: an index of our own words, which the database only narrows down, and hits with their boxes."""

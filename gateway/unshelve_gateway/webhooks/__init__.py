@@ -1,0 +1,1 @@
+"""Telling other programs that something has happened, as Standard Webhooks specifies."""
