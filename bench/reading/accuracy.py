@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +27,12 @@ def measure(bench: Bench, book: str, minutes: float, raw: bool, lines: int | Non
     bench.unshelve("digitize", folder / "test", "--project", project, "--out", out, "--format", "txt,json")
     truths = {out / path.name: path.read_text() for path in sorted((folder / "truth").glob("*.txt"))}
     rates = error_rates((path.read_text(), truth) for path, truth in truths.items())
-    scored = sorted(line for path, truth in truths.items() for line in _scored_lines(path.with_suffix(".json"), truth))
-    doubted = sum(errors for _, errors in scored[: round(len(scored) / 10)]) / max(rates.character_errors, 1)
-    return f"CER {rates.cer:.2f} WER {rates.wer:.2f} {training}; {doubted:.0%} of errors in the least sure tenth"
+    scored = [line for path, truth in truths.items() for line in _scored_lines(path.with_suffix(".json"), truth)]
+    scored.sort(key=itemgetter(0))
+    shares = [errors / max(rates.character_errors, 1) for _, errors in scored]
+    doubted, worst = (sum(order[: round(len(order) / 10)]) for order in (shares, sorted(shares, reverse=True)))
+    confidence = f"{doubted:.0%} of errors in the least sure tenth, {worst:.0%} in the worst tenth"
+    return f"CER {rates.cer:.2f} WER {rates.wer:.2f} {training}; {confidence}"
 
 
 def _first_lines(pages: Path, count: int, folder: Path) -> Path:

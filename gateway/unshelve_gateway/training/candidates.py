@@ -38,9 +38,9 @@ def best(candidates: Sequence[Candidate]) -> Candidate:
     return min(reversed(candidates), key=lambda each: (each.rates.character_errors, _slowness(each.stages)))
 
 
-def _slowness(stages: Stages) -> tuple[bool, bool, bool]:
-    """By what a pipeline is made of, since timings of a few lines are mostly noise."""
-    return stages.reader.engine != "recognizer", stages.corrector is not None, stages.reader.lexicon_weight > 0
+def _slowness(stages: Stages) -> tuple[bool, bool]:
+    """By what a pipeline is made of, since timings of a few lines are mostly noise. A lexicon costs next to nothing."""
+    return stages.reader.engine != "recognizer", stages.corrector is not None
 
 
 def keep_best(job_id: str, candidates: Sequence[Candidate], truth: GroundTruth, left_out: list[LeftOut]) -> None:

@@ -40,7 +40,8 @@ class Sheet:
         part = level[corner[1] : far[1], corner[0] : far[0]][:32_000, :32_000]
         if not part.size:
             return np.zeros((STRIP_HEIGHT, track.columns), np.uint8)
-        across, down = (np.add.outer(offsets[:, axis], middles[:, axis] - np.float32(corner[axis])) for axis in (0, 1))
+        middles -= corner
+        across, down = (np.add.outer(offsets[:, axis], middles[:, axis].copy()) for axis in (0, 1))
         tones = np.sort(part[::5, ::11], axis=None, kind="stable")
         paper = float(tones[len(tones) * 7 // 10])
         doubled = cv2.remap(part, across, down, cv2.INTER_LINEAR, borderValue=paper)

@@ -1,6 +1,7 @@
 """The finder's maps to fragments: stretches of text that lie on one line with no wide gap."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,19 +20,19 @@ class Fragment:
     height: float
     certainty: float = 1
 
-    @property
+    @cached_property
     def left(self) -> float:
         return float(self.points[0, 0])
 
-    @property
+    @cached_property
     def right(self) -> float:
         return float(self.points[-1, 0])
 
-    @property
+    @cached_property
     def middle(self) -> float:
         return float(self.points[:, 1].mean())
 
-    @property
+    @cached_property
     def width(self) -> float:
         return self.right - self.left
 

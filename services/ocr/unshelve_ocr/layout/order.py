@@ -144,6 +144,8 @@ def _continues(before: Fragment, after: Fragment) -> bool:
 
 def join(parts: list[Fragment]) -> Fragment:
     """Fragments from left to right as one."""
+    if len(parts) == 1:
+        return parts[0]
     points = np.vstack([part.points for part in parts])
     points = points[points[:, 0] >= np.maximum.accumulate(points[:, 0])]
     return Fragment(points, typical_height(parts))

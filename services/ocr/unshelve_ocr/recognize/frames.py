@@ -1,4 +1,4 @@
-"""A recognizer's frames [frames, classes], with the blank as class 0: tidying them, and laying one set over another."""
+"""A recognizer's frames [frames, classes], with the blank as class 0: reading them, and laying one set over another."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,33 @@ _MOST_DRIFT = 4
 _SKIPPED_INK_COST = 3
 
 
+@compiled
 def best_path(frames: Array) -> tuple[Indices, Indices]:
     """The labels of each frame's likeliest class, and the frames where they start."""
-    classes = frames.argmax(axis=1)
-    starts = np.flatnonzero((classes != 0) & (np.diff(classes, prepend=0) != 0))
-    return classes[starts], starts
+    classes = np.zeros(len(frames) + 1, np.int32)
+    for time in np.flatnonzero(frames[:, 0] < 0.5):
+        classes[time + 1] = frames[time].argmax()
+    starts = np.flatnonzero((classes[1:] != 0) & (classes[1:] != classes[:-1])).astype(np.int32)
+    return classes[starts + 1], starts
+
+
+@compiled
+def chances(frames: Array, labels: Indices, starts: Indices) -> NDArray[np.float64]:
+    """For each label, the chance that it is there and that nothing else is, in the frames nearest to it.
+
+    Doubt about the frame in which a label falls is no doubt about the text, so a label's mass is summed over them.
+    """
+    mass, clear = np.zeros(len(labels)), np.ones(len(labels))
+    before = 0
+    for time in range(len(frames) if len(labels) else 0):
+        before += before + 1 < len(labels) and starts[before + 1] <= time
+        after = min(before + 1, len(labels) - 1)
+        earlier, later = frames[time, labels[before]], frames[time, labels[after]] * (labels[after] != labels[before])
+        mass[before] += earlier
+        mass[after] += later
+        nearest = before if time - starts[before] < starts[after] - time else after
+        clear[nearest] = min(clear[nearest], frames[time, 0] + earlier + later)
+    return np.maximum(np.minimum(mass, clear), 1e-6)
 
 
 @compiled

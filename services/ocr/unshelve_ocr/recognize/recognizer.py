@@ -9,12 +9,12 @@ from unshelve_core.batching import Array, Batcher
 from unshelve_core.inference import device_of, open_session
 from unshelve_core.strips import STRIP_HEIGHT, Pixels, narrowed
 from unshelve_ocr.recognize.decode import Decoder
-from unshelve_ocr.recognize.frames import best_path, counterparts, merge_echoes
+from unshelve_ocr.recognize.frames import best_path, chances, counterparts, merge_echoes
 from unshelve_ocr.recognize.reading import Reading
 
 _WIDTH_STEP = 16
 _COLUMNS_A_FRAME = 2
-_SURE = 0.95
+_SURE = 0.75
 
 
 class Network:
@@ -90,11 +90,7 @@ def network_input(strip: Pixels) -> Array:
 
 
 def _is_doubtful(frames: Array) -> bool:
-    """Whether a frame wavers, other than about how long a sure letter beside it lasts."""
-    wavering = np.flatnonzero(frames.max(axis=1) < _SURE)
-    labels = frames[wavering, 1:].argmax(axis=1) + 1
-    nearby = frames[(wavering[:, None] + (-1, 1)).clip(0, len(frames) - 1), labels[:, None]].max(axis=1)
-    return bool(((nearby < _SURE) | (frames[wavering, labels] + frames[wavering, 0] < _SURE)).any())
+    return bool(chances(frames, *best_path(frames)).min(initial=1) < _SURE)
 
 
 def _differ(frames: Array, others: Array) -> bool:

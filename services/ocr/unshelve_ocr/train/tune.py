@@ -12,6 +12,10 @@ from unshelve_core.strips import Sample
 from unshelve_ocr.recognize.decode import Decoder, Lexicon
 from unshelve_ocr.recognize.recognizer import Recognizer
 
+_USUAL = 0.25
+_HEAD_START = 2.5
+"""In character errors."""
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -33,11 +37,13 @@ class Trial:
         return error_rates(self.pairs(lexicon))
 
     def best_lexicon(self, automaton: Automaton | None) -> Lexicon | None:
-        """The least λ of those with the fewest errors, which may be 0."""
+        """The λ with the fewest errors, which may be 0. Few lines tell little, so the usual one has a head start."""
         if automaton is None:
             return None
         lexicons = (Lexicon(automaton, weight) for weight in LEXICON_WEIGHTS)
-        return min(lexicons, key=lambda lexicon: self.errors(lexicon).character_errors)
+        return min(
+            lexicons, key=lambda each: self.errors(each).character_errors + _HEAD_START * (each.weight != _USUAL)
+        )
 
     def doubt(self, lexicon: Lexicon | None) -> float:
         """The power of a line's probability that best predicts whether it is right. Few lines keep it near 1."""
