@@ -1,0 +1,1 @@
+"""A package, so that a dependency's stray `tests` folder cannot hide this one."""
