@@ -9,7 +9,7 @@ import typer
 from bench.reading import accuracy, speed
 from bench.reading.books import MODELS, Bench
 
-_HELP = f"A book ({', '.join(MODELS)}), BOOK:LINES, booklets, or after a book speed:BOOK and memory:BOOK."
+_HELP = f"A book ({', '.join(MODELS)}), BOOK:LINES, booklets, or after a book speed:, memory: or latency:BOOK."
 
 
 def main(
@@ -29,6 +29,8 @@ def main(
                     result = speed.trained(bench, book)
                 case ["memory", book]:
                     result = speed.memory(bench, book)
+                case ["latency", book]:
+                    result = speed.latency(bench, book)
                 case [book, *lines]:
                     result = accuracy.measure(bench, book, minutes, raw, int(lines[0]) if lines else None)
             print(f"{figure}: {result}", flush=True)

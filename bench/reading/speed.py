@@ -1,6 +1,7 @@
 """The time from upload to exported text, beside plain Tesseract's on the same pages and cores."""
 
 import os
+import statistics
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -49,6 +50,24 @@ def memory(bench: Bench, book: str) -> str:
             _seconds(server, book, job)
             peaks.append(f"{max(map(_peak_megabytes, processes_of(bench.home)))} MB after {len(job)} pages")
     return ", ".join(peaks)
+
+
+def latency(bench: Bench, book: str) -> str:
+    """One page from upload to text, on an idle server and while another project trains."""
+    pages = iter(_cropped_copies(bench, book))
+    with serving(bench.home) as server, ThreadPoolExecutor(1) as background:
+
+        def median() -> float:
+            return statistics.median(_seconds(server, book, [next(pages)]) for _ in range(9))
+
+        idle = median()
+        training = background.submit(
+            bench.unshelve, "train", bench.books / book / "train", "--project", "busy", "--minutes", "0.7"
+        )
+        time.sleep(20)
+        busy = median()
+        training.result()
+    return f"{idle:.2f} s a page when idle, {busy:.2f} s during a training"
 
 
 def _cropped_copies(bench: Bench, book: str) -> list[Path]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from unshelve_core.error_rates import error_rates
 from unshelve_core.messages.ocr import Reader, Scan, ScanPage
 from unshelve_core.page import Box, Layout, Line
 from unshelve_core.store import Store, new_id
+from unshelve_ocr.layout.finder import Finder
 from unshelve_ocr.pages import PageReader
 from unshelve_synth.sample_book import print_page, typeface_for
 
@@ -137,3 +140,21 @@ def test_a_smudged_line_is_the_least_confident(read):
     left, top, _, bottom = read(page).layout.lines[2].box
     page[top:bottom, left + 200 : left + 300] = cv2.blur(page[top:bottom, left + 200 : left + 300], (17, 9))
     assert np.argmin([line.confidence for line in read(page).texts]) == 2
+
+
+@pytest.mark.parametrize("border", [0, 400])
+@pytest.mark.parametrize("negative", [False, True])
+def test_a_negative_reads_like_its_print_and_a_wide_black_border_makes_no_negative(read, negative, border):
+    page = printed(FIRST)
+    assert_reads(read(np.pad(~page if negative else page, border, constant_values=10)), FIRST)
+
+
+def test_where_the_finder_is_unsure_tesseract_lays_the_page_out(read, monkeypatch):
+    find = Finder.find
+
+    def find_too_little(*arguments):
+        found = find(*arguments)
+        return replace(found, fragments=found.fragments[:2], unsure=True)
+
+    monkeypatch.setattr(Finder, "find", find_too_little)
+    assert_reads(read(printed(FIRST)), FIRST)

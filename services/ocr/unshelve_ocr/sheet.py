@@ -14,12 +14,12 @@ _WIDEST_STRIP = 16_000
 
 
 class Sheet:
-    """A grey page, with the halved copies that make shrinking any part of it cheap and smooth."""
+    """A grey page as dark print on light paper, with halved copies that make shrinking it cheap and smooth."""
 
     def __init__(self, grey: Pixels) -> None:
         self.height, self.width = grey.shape
-        self.grey = grey
-        self._halved = [grey]
+        self.grey = ~grey if _is_negative(grey) else grey
+        self._halved = [self.grey]
 
     def scaled(self, scale: float) -> Pixels:
         level, _ = self._level(scale)
@@ -60,6 +60,17 @@ class Sheet:
                 np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
             )
         return self._halved[halvings], 0.5**halvings
+
+
+def _is_negative(grey: Pixels) -> bool:
+    """As microfilm often is. A page in a wide black border is mostly dark too, but its fine detail is not light."""
+    step = max(round(grey.size**0.5 / 700), 1)
+    darkest, middle, lightest = np.percentile(grey[:: 3 * step, :: 3 * step], (0.5, 50, 99.5))
+    if middle - darkest >= lightest - middle:
+        return False
+    small = np.ascontiguousarray(grey[::step, ::step])
+    detail = np.subtract(small, cv2.medianBlur(small, 61), dtype=np.float32)
+    return bool((detail**3).sum() > 0)
 
 
 class Track:
