@@ -34,25 +34,38 @@ class TextRole(StrEnum):
     FIRST_PASS = "first_pass"
 
 
+class Catalogue(StrEnum):
+    """The collection systems for which `unshelve export` writes a batch to load."""
+
+    OMEKA = "omeka"
+    ISLANDORA = "islandora"
+    MUKURTU = "mukurtu"
+
+
 class DocumentFormat(StrEnum):
     """The exports that hold a whole document."""
 
     TXT = "txt"
     JSON = "json"
+    TEI = "tei"
+    PDF = "pdf"
+    METS = "mets"
 
     def file_name(self, stem: str) -> str:
-        return f"{stem}.{self}"
+        return f"{stem}.{self}" + {"tei": ".xml", "mets": ".zip"}.get(self, "")
 
 
 class PageFormat(StrEnum):
-    """The exports that hold one page: ALTO 4.4, PAGE 2019 and hOCR."""
+    """The exports that hold one page: ALTO 4.4, PAGE 2019, hOCR, plain text, and the image that their boxes fit."""
 
     ALTO = "alto"
     PAGE = "page"
     HOCR = "hocr"
+    PAGE_TXT = "page-txt"
+    JPG = "jpg"
 
     def file_name(self, stem: str, page: int) -> str:
-        return f"{stem}.{page:04}.{self}" + ("" if self is PageFormat.HOCR else ".xml")
+        return f"{stem}.{page:04}." + {"hocr": "hocr", "page-txt": "txt", "jpg": "jpg"}.get(self, f"{self}.xml")
 
 
 class Priority(StrEnum):

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from unshelve.choices import Architecture, Engine
+from unshelve import cli_archive
+from unshelve.choices import Architecture, Engine, Layer
 
 app = Typer(
     help="OCR that learns a book from about ten transcribed pages, and reads the rest.",
@@ -20,7 +21,7 @@ app = Typer(
     rich_markup_mode=None,
 )
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images and PDFs, or folders of them.")]
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, PDFs, ZIP or METS files, or folders.")]
 Project = Annotated[str, Option(metavar="P", help="The project. It is made on first use.")]
 Language = Annotated[str | None, Option(metavar="MODEL", help="Tesseract's model; the project's by default.")]
 SecondSource = Annotated[
@@ -46,13 +47,26 @@ def digitize(
     out: Annotated[Path, Option(metavar="DIR", help="Where to write. Subfolders are mirrored.")],
     project: Project = "default",
     language: Language = None,
-    formats: Annotated[str, Option("--format", metavar="LIST", help="Any of txt,json,alto,page,hocr.")] = "txt",
+    formats: Annotated[str, Option("--format", metavar="LIST", help=cli_archive.FORMATS)] = "txt",
     engine: Annotated[Engine | None, Option(help="Read with this, whatever the project's pipeline is.")] = None,
+    layer: cli_archive.TopLayer = Layer.HUMAN,
+    bind: cli_archive.Bind = False,
+    records: cli_archive.Records = None,
 ) -> None:
-    """Read scans and write their text."""
+    """Read scans and write their text. Run it again after an interruption, and it resumes."""
     from unshelve.commands.digitize import digitize
 
-    digitize(paths, out, project=project, language=language, formats=formats, engine=engine)
+    digitize(
+        paths,
+        out,
+        project=project,
+        language=language,
+        formats=formats,
+        engine=engine,
+        layer=layer,
+        bind=bind,
+        records=records,
+    )
 
 
 @app.command()
@@ -134,6 +148,9 @@ def demo(
     from unshelve.commands.demo import demo
 
     demo(out, minutes)
+
+
+app.add_typer(cli_archive.app)
 
 
 def main() -> None:

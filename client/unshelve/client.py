@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
+from unshelve.archive import Archive
 from unshelve.catalogue import Publishing, Webhooks
 from unshelve.choices import DocumentFormat, Engine, Layer, Match, PageFormat
 from unshelve.connection import Connection, path
@@ -27,6 +28,7 @@ class Client:
     def __init__(self, url: str, key: str) -> None:
         self._connection = Connection(url, key)
         self._call = self._connection.call
+        self.archive = Archive(self._connection)
         self.correction = Correction(self._connection)
         self.publishing = Publishing(self._connection)
         self.webhooks = Webhooks(self._connection)
@@ -83,6 +85,16 @@ class Client:
             documents += batch
             on_progress(len(documents))
         return documents
+
+    def document(self, document_id: str) -> Document:
+        return self._call("GET", path("documents", document_id), Document)
+
+    def documents(
+        self, project: str, *, identifier: str | None = None, q: str | None = None, element: str | None = None
+    ) -> Iterator[Document]:
+        """Oldest first. `q` is part of the name or of a Dublin Core field, or of the field `element`."""
+        address = path("projects", project, "documents")
+        return self._connection.each(address, Document, identifier=identifier, q=q, element=element)
 
     def page(self, document_id: str, number: int, layer: Layer = Layer.HUMAN) -> PageText:
         return self._call("GET", path("documents", document_id, "pages", number), PageText, params={"layer": layer})

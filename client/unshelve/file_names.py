@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 from typing import Generic, TypeVar
 
 P = TypeVar("P", bound=PurePath)
 
+FAILED_SUFFIX = "failed.txt"
+"""In a ZIP file of pages, the note that stands for a page that could not be written."""
 _SCAN_SUFFIXES = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".jpf", ".jpx", ".pbm", ".pdf", ".pgm", ".png"}
 _SCAN_SUFFIXES |= {".pnm", ".ppm", ".tif", ".tiff", ".webp"}
 _TEXT_SUFFIXES = (".gt.txt", ".xml", ".page.xml", ".alto.xml", ".txt")
@@ -33,6 +35,22 @@ def is_mets(path: PurePath) -> bool:
 def is_litter(name: str) -> bool:
     """A hidden file or folder, or one that a file browser left behind."""
     return (name.startswith(".") and name != "..") or name.lower() in _LITTER
+
+
+def stem_of(name: str) -> str:
+    """Without the suffix of a scan or a ZIP file. Any other dot is part of the name, as in a folder `MS.12`."""
+    path = PurePosixPath(name)
+    return name.removesuffix(path.suffix) if is_scan(path) or is_zip(path) else name
+
+
+def safe_name(name: str) -> str:
+    """The last part of a name, such that any file system takes it and it leads to no other folder."""
+    last = re.sub(r'[\x00-\x1f\\:*?"<>|]', "_", name.rpartition("/")[2])
+    return last.encode()[-200:].decode(errors="ignore").strip(". ") or "unnamed"
+
+
+def safe_path(name: str) -> str:
+    return "/".join(safe_name(part) for part in name.split("/") if part.strip(".")) or "unnamed"
 
 
 def natural_order(path: PurePath) -> tuple[list[list[str | int]], str]:

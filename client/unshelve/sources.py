@@ -42,15 +42,16 @@ class Found:
     """The other files in the folders, but for hidden ones and what file browsers leave behind."""
 
 
-def find_scans(paths: Iterable[Path], bind: bool = False) -> Found:
+def find_scans(paths: Iterable[Path], bind: bool = False, leaving_out: Path | None = None) -> Found:
     """The scans in `paths`, those of a folder in natural order. A file that is named outright counts as a scan.
 
     A METS file that is named stands for its folder. With `bind`, every folder of images is one source.
+    `leaving_out` is a subfolder that is not searched.
     """
     scans: dict[Path, Source] = {}
     passed_over = []
     for path in paths:
-        sources, others = _sources_in(path, bind)
+        sources, others = _sources_in(path, bind, leaving_out)
         passed_over += others
         for source in sources:
             scans.setdefault(source.path.absolute(), source)
@@ -75,12 +76,16 @@ def find_transcribed(
     return Found(paired, [file for file in found.passed_over + named_outright if file not in used])
 
 
-def _sources_in(path: Path, bind: bool) -> tuple[list[Source], list[Path]]:
+def _sources_in(path: Path, bind: bool, leaving_out: Path | None) -> tuple[list[Source], list[Path]]:
     if not path.exists():
         raise NotFound(f"There is no file or folder {path}.")
     if not path.is_dir():
-        return [_book(path.parent, _walk(path.parent), path.parent) if is_mets(path) else Source(path, path.name)], []
-    files = sorted(_walk(path), key=natural_order)
+        return [
+            _book(path.parent, _walk(path.parent, leaving_out), path.parent)
+            if is_mets(path)
+            else Source(path, path.name)
+        ], []
+    files = sorted(_walk(path, leaving_out), key=natural_order)
     described = {file.parent for file in files if bind and is_mets(file)}
     books = described | {
         file.parent for file in files if bind and _is_page(file) and described.isdisjoint(file.parents)
@@ -111,7 +116,11 @@ def _book(folder: Path, files: Iterable[Path], root: Path) -> Source:
     return Source(folder, name, members=tuple(sorted(files, key=natural_order)))
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, leaving_out: Path | None) -> Iterator[Path]:
     for entry in folder.iterdir():
-        if not is_litter(entry.name):
-            yield from _walk(entry) if entry.is_dir() else [entry]
+        if is_litter(entry.name):
+            continue
+        if not entry.is_dir():
+            yield entry
+        elif not (leaving_out and entry.resolve() == leaving_out.resolve()):
+            yield from _walk(entry, leaving_out)

@@ -13,6 +13,7 @@ from unshelve.connection import Connection, path
 from unshelve.schemas.custody import Binding, Checksums, NamedFile, UploadedAs
 from unshelve.schemas.documents import Document
 from unshelve.sources import Source
+from unshelve_core.errors import InvalidInput
 
 T = TypeVar("T")
 _FILES_A_REQUEST = 32
@@ -29,6 +30,13 @@ def form_files(parts: Iterable[tuple[str, str, Path]]) -> Iterator[list[tuple[st
     """(field, name, file) as httpx takes them. It sends a file bit by bit."""
     with ExitStack() as opened:
         yield [(field, (printable(name), opened.enter_context(file.open("rb")))) for field, name, file in parts]
+
+
+def parts_of(sources: Sequence[Source]) -> list[tuple[str, str, Path]]:
+    if folder := next((source for source in sources if source.members), None):
+        raise InvalidInput(f"{folder.name} is a whole document. Name its images, or a ZIP file of them.")
+    parts = [("files", source.name, source.path) for source in sources]
+    return parts + [("transcriptions", text.name, text) for source in sources if (text := source.transcription)]
 
 
 def upload(
@@ -88,10 +96,8 @@ def _send_new(connection: Connection, project: str, batch: list[Source]) -> list
 def _send(connection: Connection, project: str, batch: list[Source]) -> list[Document]:
     if batch[0].members:
         return [_send_folder(connection, project, source) for source in batch]
-    parts = [("files", source.name, source.path) for source in batch]
-    parts += [("transcriptions", text.name, text) for source in batch if (text := source.transcription)]
     options = {"text_as": batch[0].text_as.value} if batch[0].text_as else {}
-    with form_files(parts) as files:
+    with form_files(parts_of(batch)) as files:
         return connection.start(path("projects", project, "documents"), list[Document], files=files, data=options)
 
 

@@ -60,6 +60,15 @@ class Document(Reply):
     notes: list[str] = Field(default=[], description="What was passed over when it came in, and why.")
     created: datetime
 
+    @property
+    def catalogue_record(self) -> dict[str, list[str]]:
+        """The Dublin Core fields, with a title in any case, and the archive's identifier before any other."""
+        fields: dict[str, list[str]] = {"title": [self.name]}
+        fields.update(self.dublin_core.items())
+        if self.identifier:
+            fields["identifier"] = list(dict.fromkeys([self.identifier, *fields.get("identifier", [])]))
+        return fields
+
 
 class PageText(Reply):
     """A page as one of its text layers shows it."""

@@ -18,7 +18,7 @@ MOST_PAGES = 5000
 def page_sizes(path: Path, name: str) -> list[tuple[int, int]]:
     """Each page's width and height in pixels, without decoding any; 0 for a damaged one. `name` is for messages."""
     with reading(name):
-        sizes = (pdf if pdf.is_pdf(path) else raster).sizes(path, MOST_PAGES + 1)
+        sizes = (pdf.sizes if pdf.is_pdf(path) else raster.sizes)(path, MOST_PAGES + 1)
     if len(sizes) > MOST_PAGES:
         raise TooLarge(f"{name} has more pages than the limit of {MOST_PAGES:,}. Split it.")
     return sizes
@@ -33,7 +33,7 @@ def decode_page(path: Path, index: int, name: str) -> NDArray[np.uint8]:
 def picture(path: Path, index: int, name: str, longest: int | None = None) -> Image.Image:
     """One page as a viewer shows it, in grey or RGB, with no side longer than `longest`."""
     with reading(f"Page {index + 1} of {name}"):
-        return (pdf if pdf.is_pdf(path) else raster).picture(path, index, longest)
+        return (pdf.picture if pdf.is_pdf(path) else raster.picture)(path, index, longest)
 
 
 @contextmanager

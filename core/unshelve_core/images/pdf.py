@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 from pypdfium2 import raw
 
 _MOST_PIXELS = 60_000_000
@@ -26,8 +26,8 @@ def is_pdf(path: Path) -> bool:
 
 
 @contextmanager
-def open_page(source: Path | bytes, index: int) -> Iterator[pdfium.PdfPage]:
-    with _lock, closing(pdfium.PdfDocument(source)) as document, closing(document[index]) as page:
+def open_page(path: Path, index: int) -> Iterator[pdfium.PdfPage]:
+    with _lock, closing(pdfium.PdfDocument(path)) as document, closing(document[index]) as page:
         yield page
 
 
@@ -46,9 +46,27 @@ def grey(path: Path, index: int) -> NDArray[np.uint8]:
 def picture(path: Path, index: int, longest: int | None) -> Image.Image:
     with open_page(path, index) as page:
         scale = min(scale_of(page), (longest or math.inf) / max(page.get_size()) * (1 - 1e-6))
-        with closing(page.render(scale)) as bitmap:
-            image: Image.Image = bitmap.to_pil().convert("RGB")
-            return image
+        return _render(page, scale)
+
+
+def type_alone(path: Path, index: int) -> Image.Image | None:
+    """The page where its type shows, and transparent elsewhere. None where all its text is hidden."""
+    with open_page(path, index) as page:
+        if not _contents(page, page.get_width() * page.get_height()).texts:
+            return None
+        scale = min(_DRAWN_SCALE, math.sqrt(_MOST_PIXELS / 4 / math.prod(page.get_size())))
+        whole = _render(page, scale)
+        for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+            raw.FPDFPageObj_SetIsActive(text, False)
+        bare = _render(page, scale)
+    differs = ImageChops.difference(whole, bare).convert("L").point(lambda value: 255 * (value > 0))
+    return Image.composite(whole.convert("RGBA"), Image.new("RGBA", whole.size), differs)
+
+
+def _render(page: pdfium.PdfPage, scale: float) -> Image.Image:
+    with closing(page.render(scale)) as bitmap:
+        image: Image.Image = bitmap.to_pil().convert("RGB")
+        return image
 
 
 def _size(document: pdfium.PdfDocument, index: int) -> tuple[int, int]:
@@ -65,10 +83,17 @@ class _Placed(NamedTuple):
     scale: float
 
 
+class _Contents(NamedTuple):
+    images: list[_Placed]
+    texts: int
+    paths: int
+
+
 def scale_of(page: pdfium.PdfPage) -> float:
     """Pixels a point: those of the page's scan, or 300 an inch where it is typeset."""
     area = page.get_width() * page.get_height()
-    images, typeset = _contents(page, area)
+    images, texts, paths = _contents(page, area)
+    typeset = texts > 0 or paths >= _PATHS_OF_DRAWN_TYPE
     largest = max((image.area for image in images), default=0)
     if not images or (typeset and sum(image.area for image in images) < area / 2):
         scale = _DRAWN_SCALE
@@ -79,8 +104,8 @@ def scale_of(page: pdfium.PdfPage) -> float:
     return min(scale, math.sqrt(_MOST_PIXELS / area))
 
 
-def _contents(page: pdfium.PdfPage, area: float) -> tuple[list[_Placed], bool]:
-    """The images, and whether there is type to see. Text that is invisible or under the scan is an earlier OCR's."""
+def _contents(page: pdfium.PdfPage, area: float) -> _Contents:
+    """Text that is invisible or under the scan is an earlier OCR's, and does not count."""
     images, texts, paths = [], 0, 0
     matrices = {-1: pdfium.PdfMatrix()}
     for item in page.get_objects():
@@ -98,4 +123,4 @@ def _contents(page: pdfium.PdfPage, area: float) -> tuple[list[_Placed], bool]:
                 images.append(_Placed(across * down, max(width / across, height / down)))
                 if across * down > 0.9 * area:
                     texts = 0
-    return images, texts > 0 or paths >= _PATHS_OF_DRAWN_TYPE
+    return _Contents(images, texts, paths)

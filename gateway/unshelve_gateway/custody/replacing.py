@@ -1,37 +1,23 @@
 """Giving a page a better scan. Its lines are found anew, and people's corrections move to the lines that they fit."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from rapidfuzz.distance import Indel
 from sqlmodel import Session, col, delete
 
 from unshelve.choices import Layer
 from unshelve_core.errors import InvalidInput
 from unshelve_core.messages.ocr import ScanPage
 from unshelve_core.page import Layout, LineText
-from unshelve_core.text import nfd
 from unshelve_gateway.digitizing.reading import PageResult, make_plan, read
 from unshelve_gateway.documents.drafts import NewPage, add_originals, pages_in
 from unshelve_gateway.documents.layers import human_lines, overlay, page_text, save_reading
+from unshelve_gateway.documents.line_matching import Typed, match
 from unshelve_gateway.documents.originals import Stored
 from unshelve_gateway.documents.tables import DocumentRow, HumanLineRow, PageRow, hold_page
 from unshelve_gateway.documents.word_boxes import retyped
 from unshelve_gateway.projects.tables import ProjectRow
 
 _LEAST_LIKENESS = 0.6
-_LEAST_LENGTH_SHARE = 0.7
-"""A line that the new scan splits in two, or joins to another, must not get the whole correction."""
-_WEIGHT_OF_PLACE = 0.1
-
-
-@dataclass(frozen=True)
-class Correction:
-    text: str
-    read_as: str = ""
-    """What the machine made of the old line. A new reading is often more like it than like the truth."""
-    place: float = 0.5
-    """How far through the page its line was, from 0 to 1."""
 
 
 def replace_scan(db: Session, document: DocumentRow, page: PageRow, file: Stored, language: str | None) -> None:
@@ -57,14 +43,14 @@ def _the_one_page(file: Stored) -> NewPage:
     return pages[0]
 
 
-def _corrections(db: Session, page: PageRow) -> list[Correction]:
+def _corrections(db: Session, page: PageRow) -> list[Typed]:
     typed, lines = human_lines(db, page), page_text(db, page, Layer.CORRECTED).lines
     placed = [
-        Correction(typed[line.line], line.text, (at + 0.5) / len(lines))
+        Typed(typed[line.line], line.text, (at + 0.5) / len(lines))
         for at, line in enumerate(lines)
         if line.line in typed
     ]
-    return placed + [Correction(text) for text in page.unplaced]
+    return placed + [Typed(text) for text in page.unplaced]
 
 
 def _with_new_ids(result: PageResult, suffix: str) -> PageResult:
@@ -77,31 +63,9 @@ def _with_new_ids(result: PageResult, suffix: str) -> PageResult:
     return PageResult(result.layout.model_copy(update={"lines": lines}), layers, result.engines, result.notes)
 
 
-def _carry(corrections: Sequence[Correction], result: PageResult) -> tuple[list[LineText], list[str]]:
+def _carry(corrections: Sequence[Typed], result: PageResult) -> tuple[list[LineText], list[str]]:
     layout: Layout = result.layout
     lines = overlay(1, layout, result.layers, None).lines
-    pairs = match(corrections, [line.text for line in lines])
+    pairs = match(corrections, [line.text for line in lines], _LEAST_LIKENESS)
     human = [retyped(lines[at], corrections[own].text, layout.lines[at], layout.turn) for own, at in pairs.items()]
     return human, [each.text for own, each in enumerate(corrections) if own not in pairs and each.text]
-
-
-def match(corrections: Sequence[Correction], lines: Sequence[str]) -> dict[int, int]:
-    """For each correction that fits one, its line. The surest pairs go first, and of equal lines the nearest."""
-    scored = [
-        (likeness - _WEIGHT_OF_PLACE * abs(correction.place - (at + 0.5) / len(lines)), own, at)
-        for own, correction in enumerate(corrections)
-        for at, line in enumerate(lines)
-        if (likeness := _likeness(line, (correction.text, correction.read_as))) >= _LEAST_LIKENESS
-    ]
-    pairs: dict[int, int] = {}
-    for _, own, at in sorted(scored, reverse=True):
-        if own not in pairs and at not in pairs.values():
-            pairs[own] = at
-    return pairs
-
-
-def _likeness(line: str, texts: Iterable[str]) -> float:
-    alike = (
-        text for text in texts if text and min(len(text), len(line)) >= _LEAST_LENGTH_SHARE * max(len(text), len(line))
-    )
-    return max((Indel.normalized_similarity(nfd(line), nfd(text)) for text in alike), default=0)

@@ -96,6 +96,10 @@ def human_lines(db: Session, page: PageRow) -> dict[str, str]:
     return dict(db.exec(select(HumanLineRow.line_id, HumanLineRow.text).where(HumanLineRow.page_id == page.id)).all())
 
 
+def up_to(top: Layer) -> list[Layer]:
+    return list(Layer)[: list(Layer).index(top) + 1]
+
+
 def page_text(db: Session, page: PageRow, top: Layer = Layer.HUMAN) -> PageText:
     """Each line's text from the highest layer that has it, up to `top`."""
     return next(texts_of(db, [page], top))
@@ -121,7 +125,7 @@ def layers_of(db: Session, pages: Sequence[PageRow]) -> dict[str, Layers]:
 
 
 def _load(db: Session, pages: Sequence[PageRow], top: Layer) -> tuple[dict[str, Layers], dict[str, dict[Layer, str]]]:
-    ids, shown = [page.id for page in pages], list(Layer)[: list(Layer).index(top) + 1]
+    ids, shown = [page.id for page in pages], up_to(top)
     texts: dict[str, Layers] = {each: {layer: [] for layer in shown} for each in ids}
     engines: dict[str, dict[Layer, str]] = {each: {} for each in ids}
     machine = select(MachineLayerRow).where(col(MachineLayerRow.page_id).in_(ids))

@@ -45,7 +45,7 @@ def read_small(name: str, file: IO[bytes]) -> bytes:
 def keep(name: str | None, file: IO[bytes]) -> Stored:
     """It is written even where the store has it, so that sending a file again mends a damaged copy."""
     file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     stored = Stored(clean_name(name), digest, file.tell())
     file.seek(0)
     store().put_durably(stored.scan.key, file)

@@ -1,10 +1,22 @@
 """ALTO: versions 2 to 4 are read, and 4.4 is written."""
 
-from unshelve.schemas.documents import Document, PageText
-from unshelve_core.page import Box, Layout, Line, LineText
+from collections.abc import Iterator
+
+from unshelve_core.page import Box, Line, LineText
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, XmlWord, add
+from unshelve_gateway.formats.leaf import Leaf
+from unshelve_gateway.formats.xml import (
+    DECLARATION,
+    Element,
+    FilePoint,
+    XmlLine,
+    XmlPage,
+    XmlWord,
+    attribute,
+    elements,
+    escape,
+)
 
 _NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 
@@ -55,41 +67,51 @@ def _read_box(element: Element) -> list[FilePoint]:
     return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
 
 
-def write(document: Document, page: PageText, layout: Layout) -> bytes:
-    root = xml.new_root(_NAMESPACE, "alto")
-    root.set("SCHEMAVERSION", "4.4")
-    _describe(add(root, "Description"), document, page)
-    size = {"WIDTH": layout.width, "HEIGHT": layout.height}
-    element = add(add(root, "Layout"), "Page", ID=f"page_{page.number}", PHYSICAL_IMG_NR=page.number, **size)
-    space = add(element, "PrintSpace", HPOS=0, VPOS=0, **size)
-    for region in xml.regions(page):
-        block = add(space, "TextBlock", ID=region.id, **position(region.box))
-        for line, text in region.lines:
-            _write_line(block, line, text)
-    return xml.serialize(root)
+def write(leaf: Leaf) -> bytes:
+    head = f'{DECLARATION}<alto xmlns="{_NAMESPACE}" SCHEMAVERSION="4.4">\n'
+    return "".join([head, _description(leaf), *_layout(leaf), "</alto>\n"]).encode()
 
 
-def _describe(description: Element, document: Document, page: PageText) -> None:
-    add(description, "MeasurementUnit", "pixel")
-    add(add(description, "sourceImageInformation"), "fileName", document.name)
-    processing = add(description, "Processing", ID="reading")
-    add(processing, "processingStepSettings", page.engine or "transcription")
-    add(add(processing, "processingSoftware"), "softwareName", xml.software())
+def _description(leaf: Leaf) -> str:
+    identifier = elements("documentIdentifier", filter(None, [leaf.document.identifier]))
+    name, _, settings = leaf.provenance.partition(": ")
+    return f"""<Description>
+<MeasurementUnit>pixel</MeasurementUnit>
+<sourceImageInformation><fileName>{escape(leaf.image)}</fileName>{identifier}</sourceImageInformation>
+<Processing ID="reading">
+<processingStepSettings>{escape(settings)}</processingStepSettings>
+<processingSoftware><softwareName>{name}</softwareName></processingSoftware>
+</Processing>
+</Description>
+"""
 
 
-def _write_line(block: Element, line: Line, text: LineText) -> None:
-    baseline = xml.write_points(line.baseline) if line.baseline else None
-    direction = "rtl" if is_right_to_left(text.text) else None
-    element = add(
-        block, "TextLine", ID=f"line_{line.id}", BASELINE=baseline, BASEDIRECTION=direction, **position(line.box)
-    )
-    add(add(element, "Shape"), "Polygon", POINTS=xml.write_points(line.polygon))
-    for place, word in enumerate(text.words):
-        if place:
-            add(element, "SP")
-        add(element, "String", CONTENT=word.text, WC=f"{word.confidence:.3f}", **position(word.box))
-    if not text.words:
-        add(element, "String", CONTENT=text.text, **position(line.box))
+def _layout(leaf: Leaf) -> Iterator[str]:
+    number, size = leaf.page.number, f'WIDTH="{leaf.layout.width}" HEIGHT="{leaf.layout.height}"'
+    label, rotation = attribute("PRINTED_IMG_NR", leaf.page.label), attribute("ROTATION", leaf.layout.turn or None)
+    yield f'<Layout>\n<Page ID="page_{number}" PHYSICAL_IMG_NR="{number}"{label} {size}>\n'
+    yield f'<PrintSpace HPOS="0" VPOS="0" {size}>\n'
+    for region in leaf.regions():
+        yield f'<TextBlock ID="{region.id}" {_position(region.box)}{rotation}>\n'
+        yield from (_line(line, text) for line, text in region.lines)
+        yield "</TextBlock>\n"
+    yield "</PrintSpace>\n</Page>\n</Layout>\n"
+
+
+def _line(line: Line, text: LineText) -> str:
+    baseline = attribute("BASELINE", xml.write_points(line.baseline) if line.baseline else None)
+    direction, box = ' BASEDIRECTION="rtl"' * is_right_to_left(text.text), _position(line.box)
+    strings = [
+        f'<String CONTENT="{escape(word.text)}" WC="{word.confidence:.4f}" {_position(word.box)}/>'
+        for word in text.words
+    ]
+    content = "<SP/>\n".join(strings) or f'<String CONTENT="{escape(text.text)}" {box}/>'
+    shape = f'<Shape><Polygon POINTS="{xml.write_points(line.polygon)}"/></Shape>'
+    return f'<TextLine ID="line_{line.id}" {box}{baseline}{direction}>\n{shape}\n{content}\n</TextLine>\n'
+
+
+def _position(box: Box) -> str:
+    return 'HPOS="{HPOS}" VPOS="{VPOS}" WIDTH="{WIDTH}" HEIGHT="{HEIGHT}"'.format_map(position(box))
 
 
 def position(box: Box) -> dict[str, int]:

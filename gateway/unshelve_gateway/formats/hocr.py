@@ -1,50 +1,63 @@
-"""hOCR, written as XHTML that an HTML parser reads alike."""
+"""hOCR, written as XHTML that an HTML parser reads alike: no element is empty, since `<span/>` would never end."""
 
-from unshelve.schemas.documents import Document, PageText
-from unshelve_core.page import Box, Layout, Line, LineText
+from collections.abc import Iterator
+
+from unshelve_core.page import Box, Line, LineText
 from unshelve_core.text import is_right_to_left
-from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element, add
+from unshelve_gateway.formats.leaf import Leaf
+from unshelve_gateway.formats.xml import DECLARATION, escape
+
+_CAPABILITIES = "ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_wconf ocrp_dir"
 
 
-def write(document: Document, page: PageText, layout: Layout) -> bytes:
-    root = xml.new_root("http://www.w3.org/1999/xhtml", "html")
-    _describe(add(root, "head"), document, page)
-    whole = Box(0, 0, layout.width, layout.height)
-    element = _add(add(root, "body"), "div", "ocr_page", f"page_{page.number}", whole, f"ppageno {page.number - 1}")
-    for region in xml.regions(page):
-        area = _add(element, "div", "ocr_carea", region.id, region.box)
-        paragraph = _add(area, "p", "ocr_par", f"{region.id}_text", region.box)
-        for line, text in region.lines:
-            _write_line(paragraph, line, text)
-    return xml.serialize(root, doctype="<!DOCTYPE html>")
+def write(leaf: Leaf) -> bytes:
+    head = f'{DECLARATION}<!DOCTYPE html>\n<html xmlns="http://www.w3.org/1999/xhtml">\n'
+    return "".join([head, *_head(leaf), *_body(leaf), "</html>\n"]).encode()
 
 
-def _describe(head: Element, document: Document, page: PageText) -> None:
-    add(head, "meta", charset="UTF-8")
-    add(head, "title", document.name)
-    add(head, "meta", name="ocr-system", content=f"{xml.software()}, {page.engine or 'transcription'}")
-    add(
-        head,
-        "meta",
-        name="ocr-capabilities",
-        content="ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_wconf ocrp_dir",
+def _head(leaf: Leaf) -> Iterator[str]:
+    fields = [("ocr-system", leaf.provenance), ("ocr-capabilities", _CAPABILITIES)]
+    fields += [
+        (f"DC.{element}", value) for element, values in leaf.document.catalogue_record.items() for value in values
+    ]
+    yield f'<head>\n<meta charset="UTF-8"/>\n<title>{escape(leaf.document.name)}</title>\n'
+    yield from (f'<meta name="{name}" content="{escape(content)}"/>\n' for name, content in fields)
+    yield "</head>\n"
+
+
+def _body(leaf: Leaf) -> Iterator[str]:
+    number, label = leaf.page.number, leaf.page.label
+    properties = [_bbox(Box(0, 0, leaf.layout.width, leaf.layout.height)), f"ppageno {number - 1}"]
+    properties += [f"image {_quoted(leaf.image)}", *([f"lpageno {_quoted(label)}"] if label else [])]
+    yield f'<body>\n<div class="ocr_page" id="page_{number}" title="{"; ".join(properties)}">\n'
+    for region in leaf.regions():
+        box = _bbox(region.box)
+        yield f'<div class="ocr_carea" id="{region.id}" title="{box}">\n'
+        yield f'<p class="ocr_par" id="{region.id}_text" title="{box}">\n'
+        yield from (_line(line, text, leaf.layout.turn) for line, text in region.lines)
+        yield "</p>\n</div>\n"
+    yield "</div>\n</body>\n"
+
+
+def _line(line: Line, text: LineText, turn: int) -> str:
+    words = [
+        f'<span class="ocrx_word" id="word_{line.id}_{number}" '
+        f'title="{_bbox(word.box)}; x_wconf {round(100 * word.confidence)}">{escape(word.text)}</span>'
+        for number, word in enumerate(text.words, 1)
+    ]
+    title, direction = (
+        _bbox(line.box) + f"; textangle {turn}" * bool(turn),
+        "rtl" if is_right_to_left(text.text) else "ltr",
     )
+    content = " ".join(words) or escape(text.text)
+    return f'<span class="ocr_line" id="line_{line.id}" title="{title}" dir="{direction}">{content}</span>\n'
 
 
-def _write_line(paragraph: Element, line: Line, text: LineText) -> None:
-    element = _add(paragraph, "span", "ocr_line", f"line_{line.id}", line.box)
-    element.set("dir", "rtl" if is_right_to_left(text.text) else "ltr")
-    for number, word in enumerate(text.words, 1):
-        confidence = f"x_wconf {round(100 * word.confidence)}"
-        _add(element, "span", "ocrx_word", f"word_{line.id}_{number}", word.box, confidence, text=word.text).tail = " "
-    if text.text and not text.words:
-        _add(element, "span", "ocrx_word", f"word_{line.id}_1", line.box, text=text.text)
+def _bbox(box: Box) -> str:
+    left, top, right, bottom = box
+    return f"bbox {left} {top} {right} {bottom}"
 
 
-def _add(parent: Element, tag: str, kind: str, name: str, box: Box, *properties: str, text: str = "\n") -> Element:
-    """No element is left empty, since HTML takes `<span/>` for a span that never ends."""
-    title = "; ".join(["bbox {} {} {} {}".format(*box), *properties])
-    element = add(parent, tag, text, **{"class": kind, "id": name, "title": title})
-    element.tail = "\n"
-    return element
+def _quoted(text: str) -> str:
+    """hOCR has no escapes, and its readers split a title at each semicolon."""
+    return escape('"{}"'.format(text.replace('"', "%22").replace(";", "%3B")))

@@ -17,10 +17,8 @@ from unshelve.schemas.documents import DUBLIN_CORE_ELEMENTS, Description
 from unshelve_core.errors import UnreadableFile
 from unshelve_core.text import nfc, tidy
 from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element
+from unshelve_gateway.formats.xml import DUBLIN_CORE, XLINK, Element
 
-DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
-XLINK = "http://www.w3.org/1999/xlink"
 # The Library of Congress's mapping from MODS to Dublin Core, for the elements that hold plain text.
 _MODS = {
     "titleInfo/title": "title",

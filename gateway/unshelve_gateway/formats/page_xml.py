@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from unshelve.schemas.documents import Document, PageText
-from unshelve_core.page import Layout, Line, LineText
+from unshelve_core.page import Box, Line, LineText, Word
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.database import now
 from unshelve_gateway.formats import xml
-from unshelve_gateway.formats.xml import Element, FilePoint, XmlLine, XmlPage, XmlWord, add
+from unshelve_gateway.formats.leaf import Leaf, Region
+from unshelve_gateway.formats.xml import DECLARATION, Element, FilePoint, XmlLine, XmlPage, XmlWord, attribute, escape
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 
@@ -86,39 +86,52 @@ def _read_confidence(element: Element) -> float | None:
     return None if reading is None else xml.read_confidence(reading.get("conf"))
 
 
-def write(document: Document, page: PageText, layout: Layout) -> bytes:
-    root = xml.new_root(_NAMESPACE, "PcGts")
-    metadata = add(root, "Metadata")
-    add(metadata, "Creator", f"{xml.software()}, {page.engine or 'transcription'}")
-    for name in ("Created", "LastChange"):
-        add(metadata, name, now().isoformat(timespec="seconds"))
-    turn = {0: None, 90: 90, 180: 180, 270: -90}[layout.turn]
-    size = {"imageWidth": layout.width, "imageHeight": layout.height}
-    _write_regions(add(root, "Page", imageFilename=document.name, orientation=turn, **size), list(xml.regions(page)))
-    return xml.serialize(root)
+def write(leaf: Leaf) -> bytes:
+    size = f'imageWidth="{leaf.layout.width}" imageHeight="{leaf.layout.height}"'
+    turn = attribute("orientation", {0: None, 90: 90, 180: 180, 270: -90}[leaf.layout.turn])
+    head = f'{DECLARATION}<PcGts xmlns="{_NAMESPACE}">\n{_metadata(leaf)}'
+    page = f'<Page imageFilename="{escape(leaf.image)}" {size}{turn}>\n'
+    return "".join([head, page, *_regions(list(leaf.regions())), "</Page>\n</PcGts>\n"]).encode()
 
 
-def _write_regions(page: Element, regions: list[xml.Region]) -> None:
-    if not regions:
-        return
-    order = add(add(page, "ReadingOrder"), "OrderedGroup", id="order")
-    for index, region in enumerate(regions):
-        add(order, "RegionRefIndexed", index=index, regionRef=region.id)
-        element = add(page, "TextRegion", id=region.id)
-        add(element, "Coords", points=xml.write_points(region.box.corners()))
-        for line, text in region.lines:
-            _write_line(element, line, text)
-        add(add(element, "TextEquiv"), "Unicode", "\n".join(text.text for _, text in region.lines))
+def _metadata(leaf: Leaf) -> str:
+    time, label = now().isoformat(timespec="seconds"), leaf.page.label
+    items = f'<MetadataItem type="other" name="label" value="{escape(label)}"/>\n' if label else ""
+    return f"""<Metadata{attribute("externalRef", leaf.document.identifier)}>
+<Creator>{escape(leaf.provenance)}</Creator>
+<Created>{time}</Created>
+<LastChange>{time}</LastChange>
+{items}</Metadata>
+"""
 
 
-def _write_line(region: Element, line: Line, text: LineText) -> None:
-    direction = "right-to-left" if is_right_to_left(text.text) else None
-    element = add(region, "TextLine", id=f"line_{line.id}", readingDirection=direction)
-    add(element, "Coords", points=xml.write_points(line.polygon))
+def _regions(regions: list[Region]) -> Iterator[str]:
+    if regions:
+        order = "".join(f'<RegionRefIndexed index="{at}" regionRef="{each.id}"/>\n' for at, each in enumerate(regions))
+        yield f'<ReadingOrder><OrderedGroup id="order">\n{order}</OrderedGroup></ReadingOrder>\n'
+    for region in regions:
+        yield f'<TextRegion id="{region.id}">{_corners(region.box)}\n'
+        yield from (_line(line, text) for line, text in region.lines)
+        whole = "\n".join(escape(text.text) for _, text in region.lines)
+        yield f"<TextEquiv><Unicode>{whole}</Unicode></TextEquiv>\n</TextRegion>\n"
+
+
+def _line(line: Line, text: LineText) -> str:
+    direction = ' readingDirection="right-to-left"' * is_right_to_left(text.text)
+    paths = f'<Coords points="{xml.write_points(line.polygon)}"/>'
     if line.baseline and len(line.baseline) > 1:
-        add(element, "Baseline", points=xml.write_points(line.baseline))
-    for number, word in enumerate(text.words, 1):
-        child = add(element, "Word", id=f"word_{line.id}_{number}")
-        add(child, "Coords", points=xml.write_points(word.box.corners()))
-        add(add(child, "TextEquiv", conf=f"{word.confidence:.3f}"), "Unicode", word.text)
-    add(add(element, "TextEquiv", conf=f"{text.confidence:.3f}"), "Unicode", text.text)
+        paths += f'<Baseline points="{xml.write_points(line.baseline)}"/>'
+    words = [
+        f'<Word id="word_{line.id}_{number}">{_corners(word.box)}{_reading(word)}</Word>\n'
+        for number, word in enumerate(text.words, 1)
+    ]
+    return f'<TextLine id="line_{line.id}"{direction}>{paths}\n{"".join(words)}{_reading(text)}\n</TextLine>\n'
+
+
+def _corners(box: Box) -> str:
+    left, top, right, bottom = box if min(box) >= 0 else (max(edge, 0) for edge in box)
+    return f'<Coords points="{left},{top} {right},{top} {right},{bottom} {left},{bottom}"/>'
+
+
+def _reading(text: LineText | Word) -> str:
+    return f'<TextEquiv conf="{text.confidence:.4f}"><Unicode>{escape(text.text)}</Unicode></TextEquiv>'

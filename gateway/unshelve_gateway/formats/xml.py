@@ -2,21 +2,24 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
-from itertools import groupby
 
 from lxml import etree
 
-from unshelve.schemas.documents import PageText
 from unshelve_core.errors import UnreadableFile
-from unshelve_core.page import Box, Line, LineText, Point, Turn
+from unshelve_core.page import Point, Turn
 
 Element = etree._Element
 FilePoint = tuple[float, float]
 """In the units of the XML file."""
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
+XLINK = "http://www.w3.org/1999/xlink"
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 # OCR engines leave form feeds in their XML, though no parser may accept them.
 _STRAY_CONTROLS = re.compile(rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*[bBcC]|0*1[12]);")
 _TURNS: tuple[Turn, ...] = (0, 90, 180, 270)
@@ -96,43 +99,27 @@ def read_size(element: Element, width: str, height: str) -> FilePoint | None:
     return (values[0], values[1]) if len(values) == 2 and min(values) > 0 else None
 
 
-@dataclass(frozen=True)
-class Region:
-    """Consecutive lines of one block, with their text."""
-
-    id: str
-    lines: list[tuple[Line, LineText]]
-
-    @property
-    def box(self) -> Box:
-        return Box.around([point for line, _ in self.lines for point in line.polygon])
-
-
-def regions(page: PageText) -> Iterator[Region]:
-    lines = zip(page.layout.lines if page.layout else [], page.lines, strict=True)
-    for number, (_, own) in enumerate(groupby(lines, key=lambda pair: pair[0].region), 1):
-        yield Region(f"region_{number}", list(own))
-
-
 def write_points(points: Iterable[Point]) -> str:
-    return " ".join(f"{max(x, 0)},{max(y, 0)}" for x, y in points)
+    return " ".join([f"{max(x, 0)},{max(y, 0)}" for x, y in points])
 
 
+@cache
 def software() -> str:
     return f"Unshelve {version('unshelve')}"
 
 
-def new_root(namespace: str, name: str) -> Element:
-    return etree.Element(f"{{{namespace}}}{name}", nsmap={None: namespace})
+def escape(text: str) -> str:
+    """For an element or an attribute. The characters that XML cannot hold become spaces.
+
+    Exports are written as text through this function, which takes a fifth of the time that building a tree does.
+    """
+    return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], " "), text)
 
 
-def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
-    """A new last child, in its parent's namespace. The characters that XML cannot hold become spaces."""
-    values = {key: _NOT_IN_XML.sub(" ", str(value)) for key, value in attributes.items() if value is not None}
-    child = etree.SubElement(parent, f"{{{etree.QName(parent).namespace}}}{tag}", values)
-    child.text = None if text is None else _NOT_IN_XML.sub(" ", text)
-    return child
+def attribute(name: str, value: object) -> str:
+    """With a space before it, or nothing where it has no value."""
+    return "" if value is None else f' {name}="{escape(str(value))}"'
 
 
-def serialize(root: Element, doctype: str | None = None) -> bytes:
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True, doctype=doctype)
+def elements(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)

@@ -1,0 +1,1 @@
+"""The searchable PDF: the original images, under one invisible layer of text."""
