@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from bench.correction import commands
-from bench.correction.data import load
+from bench.correction.data import english, load
 
-_HELP = "edit:SET, attention:SET, one-source:bribri, table:SET, or after both architectures speed:SET."
+_HELP = "edit:SET, attention:SET, one-source:bribri, table:SET; after training, english:SET, speed:SET."
 _DEFAULT = [f"edit:{name}" for name in ("saami", "nenets", "arabic", "icelandic")]
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="The folder that holds pairs/ and bribri/.")],
     figures: Annotated[list[str] | None, typer.Argument(help=_HELP, show_default=" ".join(_DEFAULT))] = None,
-    minutes: Annotated[float, typer.Option(help="Of each job; in a table, of each supervised model.")] = 5,
+    minutes: Annotated[float, typer.Option(help="Of each job; in a table, of each model and round.")] = 5,
     work: Annotated[Path | None, typer.Option(help="Keep the models here.")] = None,
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch:
@@ -38,6 +38,8 @@ def _measure(kind: str, name: str, data: Path, home: Path, minutes: float) -> st
             from bench.correction.speed import speed
 
             return speed(lines, home, name)
+        case "english":
+            return commands.english_changed(english(data), home, commands.project_of(name, "edit"))
         case "one-source":
             return commands.accuracy(lines.without_second_sources(), home, project, "attention", minutes)
         case "edit":

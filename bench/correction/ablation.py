@@ -10,7 +10,7 @@ from bench.correction.data import DataSet
 from unshelve_core.error_rates import ErrorRates
 from unshelve_core.messages.lexicon import CompileAutomaton
 from unshelve_core.messages.noise import NoiseRun
-from unshelve_core.messages.postcorrect import Corrector, CorrectorRun, Pair, PreparePairs, TrainedCorrector
+from unshelve_core.messages.postcorrect import Corrector, CorrectorRun, Pair, PreparePairs, TrainedCorrector, best_round
 from unshelve_core.runs.state import Run
 from unshelve_core.search.automaton import load_automaton
 from unshelve_core.settings import Settings
@@ -47,15 +47,15 @@ class _Experiment:
         outputs = {name: self._correct(model.corrector, sources) for name, model in models.items()}
         return {name: self._data.score(lines) for name, lines in {"first pass": sources, **outputs}.items()}
 
-    def _self_train(self, best: TrainedCorrector, with_lexicon: bool) -> TrainedCorrector:
+    def _self_train(self, first: TrainedCorrector, with_lexicon: bool) -> TrainedCorrector:
+        rounds = [first]
         for _ in range(_MOST_ROUNDS):
-            texts = self._correct(best.corrector, self._data.unlabeled)
+            texts = self._correct(rounds[-1].corrector, self._data.unlabeled)
             automaton = self._automaton(texts) if with_lexicon else None
-            trained = self._train(best.corrector.model, texts, automaton, self._seconds / 2)
-            if trained.after.cer >= best.after.cer:
+            rounds.append(self._train(rounds[-1].corrector.model, texts, automaton, self._seconds))
+            if rounds[-1].after.cer >= rounds[-2].after.cer:
                 break
-            best = trained
-        return best
+        return rounds[best_round(rounds)]
 
     def _with_lexicon(self, trained: TrainedCorrector) -> TrainedCorrector:
         automaton = self._automaton(self._correct(trained.corrector, self._data.unlabeled))
@@ -66,7 +66,7 @@ class _Experiment:
 
     def _train(self, start: str | None, texts: list[str], automaton: str | None, seconds: float) -> TrainedCorrector:
         self._seed += len(_SEEDS)
-        noise = NoiseRun(pairs=self._pairs.training, texts=texts, seconds=seconds / 10, seed=self._seed)
+        noise = NoiseRun(pairs=self._pairs.training, texts=texts, seconds=seconds / 12, seed=self._seed)
         spec = CorrectorRun(
             training=self._pairs.training,
             held_out=self._pairs.held_out,

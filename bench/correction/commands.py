@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 from bench.correction.data import DataSet
+from unshelve_core.error_rates import error_rates
+from unshelve_core.text import words
 
 
 def project_of(name: str, architecture: str) -> str:
@@ -29,6 +31,17 @@ def accuracy(data: DataSet, home: Path, project: str, architecture: str, minutes
     return (
         f"CER {before.cer:.2f} -> {after.cer:.2f}, WER {before.wer:.2f} -> {after.wer:.2f}, trained in {elapsed:.0f} s"
     )
+
+
+def english_changed(texts: dict[str, list[str]], home: Path, project: str) -> str:
+    results = []
+    for kind, lines in texts.items():
+        output = _unshelve(home, "correct", _file(home, "english.txt", lines), "--project", project).split("\n")[:-1]
+        changed = error_rates(
+            (" ".join(words(new)), " ".join(words(old))) for new, old in zip(output, lines, strict=True)
+        )
+        results.append(f"{kind}: {changed.wer:.2f}% of the words changed")
+    return "; ".join(results)
 
 
 def _file(home: Path, name: str, lines: tuple[str, ...] | list[str]) -> str:

@@ -38,6 +38,15 @@ def load(data: Path, name: str) -> DataSet:
     return DataSet(labeled, _lines(folder / "raw.src") if (folder / "raw.src").exists() else [], test)
 
 
+def english(data: Path) -> dict[str, list[str]]:
+    """Clean English, which a corrector of another language must leave alone."""
+    treebank = _lines(data / "treebanks" / "en_ewt-ud-test.conllu")
+    return {
+        "sentences": [line.removeprefix("# text = ") for line in treebank if line.startswith("# text = ")],
+        "lone glosses": [line.split("\t")[0] for line in _lines(data / "lexicons" / "en_gv.tsv")],
+    }
+
+
 def _lines(file: Path) -> list[str]:
     return split_lines(file.read_text(encoding="utf-8"))
 

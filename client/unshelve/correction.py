@@ -34,9 +34,7 @@ class Correction:
         )
         fields = {"architecture": architecture, "share_attention": share_attention, "align": align, "minutes": minutes}
         data = {name: value for name, value in fields.items() if value is not None}
-        return self._connection.call(
-            "POST", path("projects", project, "jobs", "train-corrector"), Job, files=files, data=data
-        )
+        return self._connection.start(path("projects", project, "jobs", "train-corrector"), Job, files=files, data=data)
 
     def correct(
         self, project: str, lines: list[str], *, second_sources: Sequence[str] = (), n_best: int = 0

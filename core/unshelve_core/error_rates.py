@@ -1,5 +1,6 @@
 """Character and word error rates, and the confusions behind them."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -16,6 +17,14 @@ class ErrorRates(Frozen):
     wer: float = Field(description="Word errors, in percent of the truth's words.")
     characters: int
     character_errors: int
+
+    @property
+    def luck(self) -> float:
+        """The most by which the errors of two equally good models are likely to differ on these lines."""
+        return math.sqrt(self.character_errors)
+
+    def is_clearly_worse(self, other: "ErrorRates") -> bool:
+        return self.character_errors > other.character_errors + other.luck
 
 
 class Confusion(Frozen):

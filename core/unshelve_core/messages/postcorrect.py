@@ -4,6 +4,7 @@ To train: prepare the pairs; compile an automaton from the training targets (lex
 training pairs (synth); run a `CorrectorRun`; put its `corrector` to use if it `helps`.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -85,6 +86,13 @@ class TrainedCorrector(Frozen):
     before: ErrorRates = Field(description="Of the held-out sources.")
     after: ErrorRates = Field(description="Of their corrections.")
     helps: bool = Field(description="Whether it beats its input on the held-out lines. If not, do not put it to use.")
+
+
+def best_round(rounds: Sequence[TrainedCorrector]) -> int:
+    """The last that helps and is not clearly worse than another: self-training gains less than a few lines can show."""
+    lowest = min(range(len(rounds)), key=lambda number: rounds[number].after.cer)
+    sound = (n for n, each in enumerate(rounds) if each.helps and not each.after.is_clearly_worse(rounds[lowest].after))
+    return max(sound, default=lowest)
 
 
 class CorrectLines(Frozen):

@@ -90,12 +90,20 @@ def automaton_key(automaton_id: str, name: str = "automaton.safetensors") -> str
     return f"automata/{automaton_id}/{name}"
 
 
+def to_bytes(automaton: Automaton) -> bytes:
+    return safetensors.numpy.save(automaton._asdict())
+
+
+def from_bytes(content: bytes) -> Automaton:
+    arrays = safetensors.numpy.load(content)
+    # numba compiles anew for read-only arrays.
+    return Automaton(**{name: np.require(array, requirements="W") for name, array in arrays.items()})
+
+
 def save_automaton(store: Store, automaton_id: str, automaton: Automaton) -> None:
-    store.put(automaton_key(automaton_id), safetensors.numpy.save(automaton._asdict()))
+    store.put(automaton_key(automaton_id), to_bytes(automaton))
 
 
 @lru_cache(maxsize=8)
 def load_automaton(store: Store, automaton_id: str) -> Automaton:
-    arrays = safetensors.numpy.load(store.get(automaton_key(automaton_id)))
-    # numba compiles anew for read-only arrays.
-    return Automaton(**{name: np.require(array, requirements="W") for name, array in arrays.items()})
+    return from_bytes(store.get(automaton_key(automaton_id)))

@@ -3,7 +3,7 @@
 from unshelve.schemas.jobs import StageScore, TrainingReport
 from unshelve_core.error_rates import ErrorRates, error_rates
 from unshelve_core.messages.ocr import LeftOut
-from unshelve_core.messages.postcorrect import Corrector, PreparedPairs
+from unshelve_core.messages.postcorrect import Corrector, PreparedPairs, best_round
 from unshelve_gateway.correction.lines import correct_lines
 from unshelve_gateway.correction.material import Material
 from unshelve_gateway.correction.rounds import learn_held_out, train_in_rounds
@@ -34,7 +34,7 @@ def train_text_corrector(job_id: str) -> None:
             f"corrector, self-training round {number}" if number else _SUPERVISED: model
             for number, model in enumerate(train_in_rounds(work, material))
         }
-        best = min(trained, key=lambda name: trained[name].after.cer)
+        best = list(trained)[best_round(list(trained.values()))]
         winner, correctors = trained[best], [each.corrector for each in trained.values()]
         rates = {_FIRST_PASS: winner.before, **in_use, **{name: each.after for name, each in trained.items()}}
         if winner.helps and all(winner.after.cer <= rival.cer for rival in in_use.values()):

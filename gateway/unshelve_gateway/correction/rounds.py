@@ -12,6 +12,7 @@ from unshelve_gateway.jobs.work import Work
 from unshelve_gateway.settings import store
 
 _SUPERVISED_SHARE = 0.5
+_LAST_SHARE = 0.2
 _LEAST_ROUND_SECONDS = 20
 _PREDICTION_SHARE = 0.2
 _LINES_A_CALL = 500
@@ -23,7 +24,7 @@ def train_in_rounds(work: Work, material: Material) -> Iterator[TrainedCorrector
     """The supervised model, and then that of each round, until held-out error stops falling or the time is up."""
     pairs = material.pairs
     automaton = compile_automaton(work, [pair.target for pair in pairs.training], material.word_list)
-    seconds = work.seconds_left() - _SECONDS_TO_END
+    seconds = work.seconds_left() - _seconds_to_spare(work, pairs)
     has_rounds = material.unlabeled and (1 - _SUPERVISED_SHARE) * seconds > _LEAST_ROUND_SECONDS
     best = train_corrector(
         work,
@@ -43,7 +44,7 @@ def train_in_rounds(work: Work, material: Material) -> Iterator[TrainedCorrector
 def learn_held_out(work: Work, material: Material, best: Corrector, rounds: int, is_self_trained: bool) -> Corrector:
     """Once a corrector is judged and λ is chosen, the held-out lines are free to learn from, if the time allows."""
     pairs, seconds = material.pairs, work.seconds_left() - _SECONDS_TO_END
-    if seconds < _LEAST_ROUND_SECONDS or len(pairs.held_out) < _WORTH_LEARNING * len(pairs.training):
+    if seconds < _LEAST_ROUND_SECONDS or not _is_worth_learning(pairs):
         return best
     everything = PreparedPairs(training=pairs.training + pairs.held_out, held_out=[], left_out=[])
     unlabeled = material.unlabeled if is_self_trained else []
@@ -54,9 +55,19 @@ def learn_held_out(work: Work, material: Material, best: Corrector, rounds: int,
     return last.corrector.model_copy(update={"lexicon_weight": best.lexicon_weight, "judged_as": best})
 
 
+def _is_worth_learning(pairs: PreparedPairs) -> bool:
+    return len(pairs.held_out) >= _WORTH_LEARNING * len(pairs.training)
+
+
+def _seconds_to_spare(work: Work, pairs: PreparedPairs) -> float:
+    """What the rounds leave over, so that `learn_held_out` gets its turn."""
+    last = _LAST_SHARE * work.seconds_allowed
+    return last if last > _LEAST_ROUND_SECONDS and _is_worth_learning(pairs) else _SECONDS_TO_END
+
+
 def _self_train(work: Work, material: Material, best: TrainedCorrector) -> Iterator[TrainedCorrector]:
-    number = 0
-    while best.after.character_errors and (left := work.seconds_left() - _SECONDS_TO_END) > _LEAST_ROUND_SECONDS:
+    number, to_spare = 0, _seconds_to_spare(work, material.pairs)
+    while best.after.character_errors and (left := work.seconds_left() - to_spare) > _LEAST_ROUND_SECONDS:
         number += 1
         trained = _round(work, material, best.corrector, number, left if left < 3 * _LEAST_ROUND_SECONDS else left / 2)
         yield trained

@@ -17,6 +17,7 @@ from unshelve_gateway.correction.material import Material, headwords, lines_of, 
 from unshelve_gateway.dependencies import Db, TheProject
 from unshelve_gateway.documents.intake import Upload
 from unshelve_gateway.documents.routes import as_upload
+from unshelve_gateway.jobs.once import DbOnce
 from unshelve_gateway.jobs.queues import submit
 from unshelve_gateway.services import POSTCORRECT
 
@@ -29,7 +30,7 @@ _SecondSource = Annotated[
 
 @router.post("/jobs/train-corrector", status_code=202)
 def start_training_a_corrector(
-    db: Db,
+    db: DbOnce,
     project: TheProject,
     source: Annotated[UploadFile, File(description="Lines as an OCR engine read them, in UTF-8.")],
     target: Annotated[UploadFile, File(description="The same lines, corrected.")],

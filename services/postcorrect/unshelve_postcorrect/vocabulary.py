@@ -31,6 +31,16 @@ class Label(NamedTuple):
 KEEP = Label(keeps=True, text="")
 
 
+class Languages(Frozen):
+    """What tells the book's own words from those that a corrector leaves alone."""
+
+    own_words: dict[str, int]
+    """How often the engine wrote each word."""
+    foreign: list[str]
+    keeps_unlisted: bool
+    """Whether a word that no list has is kept among foreign ones. Not so where the engine misreads those too."""
+
+
 class Vocabulary(Frozen):
     """Characters are NFD code points."""
 
@@ -39,8 +49,7 @@ class Vocabulary(Frozen):
     """Those of the real pairs. Any other passes through a corrector unchanged."""
     false_digits: str
     """Digits that the engine writes for something else, and the truth never has."""
-    foreign_words: list[str]
-    """Common words of other languages that the book's own lines do not have."""
+    languages: Languages
     labels: list[Label]
     """`KEEP` is the first."""
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from unshelve_postcorrect.attention.layers import Match, Nearness, Pace, attend
 from unshelve_postcorrect.training.examples import Example
-from unshelve_postcorrect.training.network import EMBEDDING, Encoder, Network, Shape, hide_characters
+from unshelve_postcorrect.training.network import EMBEDDING, Dropout, Encoder, Network, Shape, hide_characters
 from unshelve_postcorrect.vocabulary import PADDING, Vocabulary
 
 DECODER = 128
@@ -30,7 +30,7 @@ class AttentionNetwork(Network):
     """The decoder's LSTM reads only the text so far, so training runs it over a whole target at once."""
 
     learning_rate = 6e-3
-    patience = 2
+    patience = 3
 
     def __init__(self, vocabulary: Vocabulary, shape: Shape) -> None:
         super().__init__(vocabulary, shape)
@@ -42,7 +42,7 @@ class AttentionNetwork(Network):
         self.embedding = nn.Embedding(vocabulary.size, EMBEDDING)
         self.decoder = nn.LSTM(EMBEDDING, DECODER, batch_first=True)
         self.pace, self.nearness = Pace(DECODER), Nearness(DECODER)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         self.mix = nn.Linear(DECODER + sources * _VALUE, DECODER)
         self.generate = nn.Linear(DECODER, vocabulary.size)
         self.copy_gate = nn.Linear(DECODER, 1)

@@ -1,12 +1,12 @@
 """The parts of a line that no model may change."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import regex
 
-from unshelve_core.glosses import glosses
+from unshelve_core.glosses import LABELS
 from unshelve_core.text import nfd
+from unshelve_postcorrect.correction.foreign import TOKEN, ForeignWords, Span
 from unshelve_postcorrect.vocabulary import Vocabulary
 
 # Context cannot tell which number was printed. A single digit inside a word is more often a misread letter.
@@ -20,25 +20,20 @@ _NUMBER = regex.compile(
 _DIGIT = regex.compile(r"\p{N}")
 _MORPHEME_BREAK = regex.compile(r"(?<=[\p{L}\p{M}])[-=](?=\p{L})")
 _GLOSS_PARTS = regex.compile(r"[-.=]")
-_TOKEN = regex.compile(r"\S+")
 _GRAPHEME = regex.compile(r"\X")
 _PUNCTUATION = "\"'()[],.:;?!‘’“”«»"
-_MOST_WORDS_BETWEEN = 3
-_TELLING_LENGTH = 5
-
-Span = tuple[int, int]
+_LABELS = frozenset(label for label in LABELS if len(label) > 1)
 
 
 class Guards:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._seen = frozenset(vocabulary.seen + " ")
         self._false_digits = frozenset(vocabulary.false_digits)
-        self._foreign_words = frozenset(vocabulary.foreign_words)
-        self._labels = frozenset(label for label in glosses().labels if len(label) > 1)
+        self._foreign = ForeignWords(vocabulary.languages)
 
     def protected(self, text: str) -> set[int]:
         """The offsets of numbers, morpheme breaks, what training never saw, and spans in another language."""
-        spans = [*self._numbers(text), *self._unseen(text), *self._foreign(text)]
+        spans = [*self._numbers(text), *self._unseen(text), *self._strange_tokens(text), *self._foreign.spans(text)]
         spans += [found.span() for found in _MORPHEME_BREAK.finditer(text)]
         return {offset for span in spans for offset in range(*span)}
 
@@ -50,23 +45,15 @@ class Guards:
         cells = () if self._seen.issuperset(nfd(text)) else _GRAPHEME.finditer(text)
         return [cell.span() for cell in cells if not self._seen.issuperset(nfd(cell[0]))]
 
-    def _foreign(self, text: str) -> Iterator[Span]:
-        """Words that are surely foreign, with the spaces that keep them apart; and all between two hints nearby."""
-        hints = []
-        for place, token in enumerate(_TOKEN.finditer(text)):
+    def _strange_tokens(self, text: str) -> Iterator[Span]:
+        """Grammatical glosses and words in another script, with the spaces that keep them apart."""
+        for token in TOKEN.finditer(text):
             word = token[0].strip(_PUNCTUATION)
-            is_listed = word in self._foreign_words or token[0] in self._foreign_words
-            is_sure = (is_listed and len(word) >= _TELLING_LENGTH) or self._is_gloss(word) or self._is_unseen(word)
-            if is_sure:
+            if self._is_gloss(word) or self._is_unseen(word):
                 yield token.start() - 1, token.end() + 1
-            if is_listed or (is_sure and len(word) > 1):
-                hints.append((place, token))
-        for (place, first), (next_place, last) in pairwise(hints):
-            if next_place - place <= _MOST_WORDS_BETWEEN + 1:
-                yield first.start(), last.end()
 
     def _is_gloss(self, word: str) -> bool:
-        return not word.isalpha() and not self._labels.isdisjoint(_GLOSS_PARTS.split(word))
+        return not word.isalpha() and not _LABELS.isdisjoint(_GLOSS_PARTS.split(word))
 
     def _is_unseen(self, word: str) -> bool:
         return not self._seen.issuperset(nfd(word)) and 2 * len(self._unseen(word)) > len(_GRAPHEME.findall(word))

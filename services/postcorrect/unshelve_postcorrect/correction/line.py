@@ -39,6 +39,19 @@ class SourceLine:
                 confidence = min(confidence, last.confidence)
             if nfc(replacement) != self.text[start:end]:
                 edits.append(Edit(start=start, end=end, replacement=nfc(replacement), confidence=confidence))
+        return self._without_stray_spaces(edits)
+
+    def _without_stray_spaces(self, edits: list[Edit]) -> list[Edit]:
+        """A speck that is deleted takes one of its spaces along."""
+        done = 0
+        for place, edit in enumerate(edits):
+            before, after = self.text[done : edit.start][-1:], self.text[edit.end : edit.end + 1]
+            is_apart = place + 1 == len(edits) or edits[place + 1].start > edit.end + 1
+            if not edit.replacement and before == " " and after in ("", " "):
+                edits[place] = edit.model_copy(update={"start": edit.start - 1})
+            elif not edit.replacement and not edit.start and after == " " and is_apart:
+                edits[place] = edit.model_copy(update={"end": edit.end + 1})
+            done = edits[place].end
         return edits
 
     def _changed_cells(self, changes: Iterable[Change]) -> dict[int, tuple[str, float]]:

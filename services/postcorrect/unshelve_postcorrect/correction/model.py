@@ -47,7 +47,7 @@ class Model:
         ]
 
     def _correction(self, line: SourceLine, readings: list[Reading], n_best: int) -> Correction:
-        protected = self._guards.protected(line.text)
+        protected = self._guards.protected(line.text) if any(reading.changes for reading in readings) else set()
         edits = [line.edits(reading.changes, protected) for reading in readings]
         scores: dict[str, float] = {}
         for reading, reading_edits in zip(readings, edits, strict=True):

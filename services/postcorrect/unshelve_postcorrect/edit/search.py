@@ -1,4 +1,4 @@
-"""The expander for edit labels."""
+"""The expander for edit labels. A hypothesis's mode is its state in the n-gram model of labels, the history."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from unshelve_core.search.automaton import Automaton, Floats, Ints
+from unshelve_core.search.automaton import BOUNDARY, Automaton, Floats, Ints
 from unshelve_core.search.beam import (
     HYPOTHESIS,
     MOST_CHOICES,
@@ -21,11 +21,13 @@ from unshelve_core.search.beam import (
     write_nothing,
 )
 from unshelve_core.search.compiled import compiled
-from unshelve_core.search.scorer import Hypothesis
+from unshelve_core.search.scorer import Hypothesis, follow
 from unshelve_postcorrect.decoding import symbol_table
 from unshelve_postcorrect.vocabulary import END, START, Vocabulary
 
 _KEEP = 0
+_EDIT_BONUS = 0.5
+"""The network and the history each charge for an edit, which together is too much."""
 
 
 class LabelTable(NamedTuple):
@@ -50,6 +52,7 @@ def best_labels(
     sources: NDArray[np.int64],
     probabilities: Floats,
     table: LabelTable,
+    history: Automaton,
     automaton: Automaton,
     weight: float,
     width: int,
@@ -69,13 +72,29 @@ def best_labels(
             beam, p_model = beams[step, :size], probabilities[text, step]
             offered = choices[: _choose_or_keep(p_model, choices)]
             made = _expand(beam, sources[text, step], p_model, offered, table, automaton, weight, candidates)
+            _follow_history(candidates[:made], sources[text, step] * len(p_model), history)
             step += 1
             size = merge_and_prune(candidates[:made], beams[step])
+        _end_history(beams[step, :size], history)
         end_line(automaton, weight, beams[step, :size])
         for rank in range(min(count, merge_and_prune(beams[step, :size].copy(), beams[step, :size]))):
             labels[text, rank, :step] = trace_back(beams[: step + 1], rank)["label"]
             scores[text, rank] = beams[step, rank].score
     return labels, scores
+
+
+@compiled
+def _follow_history(candidates: Hypotheses, first_symbol: int, history: Automaton) -> None:
+    for child in candidates:
+        child.mode, cost = follow(history, child.mode, first_symbol + child.label)
+        child.score += _EDIT_BONUS * (child.label != _KEEP) - cost
+
+
+@compiled
+def _end_history(beam: Hypotheses, history: Automaton) -> None:
+    for hypothesis in beam:
+        hypothesis.score -= follow(history, hypothesis.mode, BOUNDARY)[1]
+        hypothesis.mode = 0
 
 
 @compiled

@@ -24,6 +24,7 @@ class Shape(Frozen):
     architecture: Architecture
     width: int = 96
     dropout: float = 0.2
+    weight_decay: float = 0.05
     batch_characters: int = 600
     second_source: bool = False
     share_attention: bool = False
@@ -51,6 +52,18 @@ class Network(nn.Module, ABC):
         return torch.from_numpy(self.vocabulary.encode(texts, max(map(padded_length, texts)))).to(self.device)
 
 
+class Dropout(nn.Dropout):
+    """Eight draws from each random number. On a CPU, torch's own takes a fifth of a training step."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training:
+            return input
+        numbers = torch.empty(input.numel() // 8 + 1, dtype=torch.int64, device=input.device).random_(-(2**63), None)
+        dropped = round(256 * self.p)
+        kept = numbers.view(torch.uint8)[: input.numel()].view(input.shape) >= dropped
+        return input * (kept.to(input.dtype) * (256 / (256 - dropped)))
+
+
 class Encoder(nn.Module):
     """A BiLSTM over characters. Each position's state is forward, backward, and its own embedding."""
 
@@ -58,7 +71,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding(characters, EMBEDDING)
         self.lstm = nn.LSTM(EMBEDDING, shape.width, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         self.size = 2 * shape.width + EMBEDDING
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -69,5 +82,5 @@ class Encoder(nn.Module):
 
 def hide_characters(ids: Tensor, dropout: float) -> Tensor:
     """Some characters at random become unknown, so that a network leans on no single one and can meet new ones."""
-    hidden = torch.rand(ids.shape, device=ids.device) < dropout / 3
+    hidden = torch.rand(ids.shape, device=ids.device) < dropout / 9
     return ids.masked_fill(hidden & (ids >= FIRST_CHARACTER), UNKNOWN)

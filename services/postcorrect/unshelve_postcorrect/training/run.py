@@ -12,8 +12,9 @@ from unshelve_core.search.automaton import LEXICON_WEIGHTS, load_automaton
 from unshelve_core.training import training_device
 from unshelve_postcorrect.correction.model import MODEL_KIND, Model
 from unshelve_postcorrect.decoding import Search
+from unshelve_postcorrect.training.examples import examples_of
 from unshelve_postcorrect.training.network import Network
-from unshelve_postcorrect.training.networks import files_of, load_network, new_network
+from unshelve_postcorrect.training.networks import fixed_files, load_network, new_network, trained_files
 from unshelve_postcorrect.training.schedule import train
 from unshelve_postcorrect.training.tuning import best_weight, evaluate, tune
 
@@ -25,11 +26,13 @@ def train_corrector(spec: CorrectorRun, run: Run) -> TrainedCorrector:
     torch.set_flush_denormal(True)
     torch.manual_seed(spec.seed)
     synthetic = load_pairs(run.store, pair_set_key(spec.synthetic)) if spec.synthetic else []
-    network = load_network(run.store, spec.start_from) if spec.start_from else new_network(spec, synthetic)
+    real = list(examples_of(spec.training))
+    network = load_network(run.store, spec.start_from) if spec.start_from else new_network(spec, real, synthetic)
     network.to(training_device())
-    steps = train(network, spec, synthetic, run, spec.seconds - _seconds_to_finish(network, spec, run))
+    fixed = fixed_files(network, real)
+    steps = train(network, spec, synthetic, run, spec.seconds - _seconds_to_finish(network, fixed, spec, run))
 
-    files = files_of(network)
+    files = fixed | trained_files(network)
     automaton = load_automaton(run.store, spec.automaton) if spec.automaton else None
     model = Model(network.shape.architecture, files.__getitem__)
     rates = tune(model, spec.held_out, automaton, has_time=lambda: run.seconds < spec.seconds)
@@ -46,10 +49,10 @@ def train_corrector(spec: CorrectorRun, run: Run) -> TrainedCorrector:
     return TrainedCorrector(corrector=corrector, before=before, after=after, helps=after.cer < before.cer)
 
 
-def _seconds_to_finish(network: Network, spec: CorrectorRun, run: Run) -> float:
+def _seconds_to_finish(network: Network, fixed: dict[str, bytes], spec: CorrectorRun, run: Run) -> float:
     """How long export and tuning will take on this machine, from a rehearsal. That also compiles the search."""
     started = run.seconds
-    model = Model(network.shape.architecture, files_of(network).__getitem__)
+    model = Model(network.shape.architecture, (fixed | trained_files(network)).__getitem__)
     exporting = run.seconds - started
     evaluate(model, spec.held_out[:1], Search())
     started, sample = run.seconds, spec.held_out[:_REHEARSAL_LINES]

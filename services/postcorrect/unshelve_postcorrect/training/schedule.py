@@ -15,7 +15,6 @@ from unshelve_postcorrect.training.examples import examples_of
 from unshelve_postcorrect.training.network import Network
 
 _LEAST_SECONDS = 1.0
-_WEIGHT_DECAY = 0.05
 _GOING_ON = 0.5
 """The share of the usual steps and learning rate for a network that has been trained before."""
 
@@ -44,25 +43,26 @@ class _Trainer:
         self._until_seconds = max(until_seconds, run.seconds + _LEAST_SECONDS)
         scale = _GOING_ON if spec.start_from else 1
         self._most_steps = scale * _most_steps(network, spec)
-        self._batch_characters = network.shape.batch_characters
+        self._shape = network.shape
         self._learning_rate = scale * network.learning_rate
 
     def phase(self, name: str, trained: Network | LanguageModels, mixture: Mixture, share: float) -> None:
         """Train for a share of the time that is left."""
-        stream = batches(mixture, self._batch_characters, self._rng)
+        stream = batches(mixture, self._shape.batch_characters, self._rng)
 
         def next_loss(progress: float) -> Tensor:
             with mixed_precision():
                 return trained.loss(next(stream))
 
         end = self._run.seconds + share * (self._until_seconds - self._run.seconds)
-        phase = Phase(name, end, self._learning_rate, weight_decay=_WEIGHT_DECAY, most_steps=share * self._most_steps)
+        steps = share * self._most_steps
+        phase = Phase(name, end, self._learning_rate, weight_decay=self._shape.weight_decay, most_steps=steps)
         self.steps += fit(trained, next_loss, phase, self._run, self._run_seconds)
 
 
 def _most_steps(network: Network, spec: CorrectorRun) -> float:
     """Past this a network only learns its few lines by heart, so a run on little text ends early."""
-    return network.patience * (400 + 0.3 * (_characters(spec.training) + _characters(spec.predicted) // 4))
+    return network.patience * (800 + 0.15 * (_characters(spec.training) + _characters(spec.predicted) // 4))
 
 
 def _characters(pairs: Sequence[Pair]) -> int:

@@ -1,6 +1,5 @@
 """Judging a model on held-out lines, exactly as it will be served, and choosing λ."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from unshelve_core.error_rates import ErrorRates, error_rates
@@ -8,6 +7,8 @@ from unshelve_core.messages.postcorrect import Pair
 from unshelve_core.search.automaton import LEXICON_WEIGHTS, Automaton
 from unshelve_postcorrect.correction.model import Model
 from unshelve_postcorrect.decoding import Search
+
+_USUAL_WEIGHT = 0.55
 
 
 def evaluate(model: Model, pairs: Sequence[Pair], search: Search) -> ErrorRates:
@@ -24,12 +25,12 @@ def tune(
         if automaton is None or not has_time():
             break
         rates[weight] = evaluate(model, held_out, Search(automaton, weight))
-        if rates[weight].cer > 1.1 * min(each.cer for each in rates.values()):
+        if rates[weight].is_clearly_worse(min(rates.values(), key=lambda each: each.cer)):
             break
     return rates
 
 
 def best_weight(rates: dict[float, ErrorRates]) -> float:
-    """A greater λ must win by more than luck would on so few errors, since too great a one does harm."""
-    luck = 0.3 * math.sqrt(rates[0].character_errors)
-    return min(rates, key=lambda weight: (rates[weight].character_errors + luck * weight, weight))
+    """A few held-out lines say little, so a λ far from the usual one must win by more than luck would."""
+    cost = 2 * rates[0].luck
+    return min(rates, key=lambda weight: (rates[weight].character_errors + cost * abs(weight - _USUAL_WEIGHT), weight))

@@ -9,7 +9,7 @@ from unshelve_synth.noise.spelling import Spelling
 
 _JUMP = 0.5
 """The chance that a line goes on somewhere else in the text after a word."""
-_MOST_COINED = 0.9
+_MOST_COINED = 0.65
 _RECASE = 0.04
 
 
