@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from unshelve import cli_archive
+from unshelve import cli_archive, cli_catalogue, cli_lexicon
 from unshelve.choices import Architecture, Engine, Layer
 
 app = Typer(
@@ -20,6 +20,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(cli_catalogue.app)
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, PDFs, ZIP or METS files, or folders.")]
 Project = Annotated[str, Option(metavar="P", help="The project. It is made on first use.")]
@@ -151,6 +152,7 @@ def demo(
 
 
 app.add_typer(cli_archive.app)
+app.add_typer(cli_lexicon.app)
 
 
 def main() -> None:

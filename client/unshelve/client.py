@@ -11,6 +11,8 @@ from unshelve.choices import DocumentFormat, Engine, Layer, Match, PageFormat
 from unshelve.connection import Connection, path
 from unshelve.correction import Correction
 from unshelve.events import job_events
+from unshelve.language import LanguageModels, Spelling
+from unshelve.lexicon import Lexicon
 from unshelve.schemas.documents import Document, LineCorrection, PageText, Reading
 from unshelve.schemas.evaluation import Evaluation, EvaluationRequest
 from unshelve.schemas.jobs import DigitizeRequest, ImportRequest, Job, JobStatus, Outcome, OutcomeStatus, TrainRequest
@@ -30,6 +32,9 @@ class Client:
         self._call = self._connection.call
         self.archive = Archive(self._connection)
         self.correction = Correction(self._connection)
+        self.language_model = LanguageModels(self._connection)
+        self.lexicon = Lexicon(self._connection)
+        self.spelling = Spelling(self._connection)
         self.publishing = Publishing(self._connection)
         self.webhooks = Webhooks(self._connection)
 

@@ -10,7 +10,8 @@ from functools import lru_cache
 
 import regex
 
-from unshelve_core.errors import UnreadableFile
+from unshelve_core.decoding import decode as decode
+from unshelve_core.decoding import split_lines as split_lines
 from unshelve_core.messages.orthography import Orthography
 
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
@@ -51,24 +52,6 @@ def graphemes(text: str) -> list[str]:
 def is_right_to_left(text: str) -> bool:
     """Whether most of the letters are of a script written from the right."""
     return len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines as an editor shows them: unlike `str.splitlines`, a form feed or U+2028 does not end one."""
-    lines: list[str] = regex.split(r"\r\n?|\n", text)
-    return lines[:-1] if lines[-1] == "" else lines
-
-
-def decode(content: bytes, name: str) -> str:
-    """The text of a user's file, which must be UTF-8."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UnreadableFile(f"{name} is not UTF-8 text (see line {line}). Save it as UTF-8.") from error
-    if "\0" in text:
-        raise UnreadableFile(f"{name} is not UTF-8 text: it holds zero bytes, as UTF-16 does. Save it as UTF-8.")
-    return text
 
 
 def is_diacritic(character: str) -> bool:
@@ -123,6 +106,10 @@ class Writing:
     def key(self, text: str) -> str:
         """What is the same for all spellings that count as equal. It is in NFD, so a prefix's key is a prefix."""
         return self._merge(self._fold(text))
+
+    def merged(self, text: str) -> str:
+        """The text with one spelling for all that count as equal, and its capitals kept."""
+        return nfc(self._merge(nfd(text)))
 
     def plain(self, text: str) -> str:
         """The key without diacritics, strokes and hooks."""

@@ -16,18 +16,24 @@ from unshelve_gateway.chores import keep_doing
 from unshelve_gateway.correction import routes as correction
 from unshelve_gateway.custody import routes as custody
 from unshelve_gateway.database import engine, migrate
+from unshelve_gateway.dictionary import look_up
+from unshelve_gateway.dictionary import routes as dictionary
 from unshelve_gateway.digitizing import routes as digitizing
 from unshelve_gateway.documents import routes as documents
 from unshelve_gateway.evaluation import routes as evaluation
 from unshelve_gateway.formats import routes as exports
+from unshelve_gateway.iiif import routes as iiif
 from unshelve_gateway.jobs import queues
 from unshelve_gateway.jobs import routes as jobs
 from unshelve_gateway.jobs.once import Repeated, answer_again
+from unshelve_gateway.language_models import routes as language_models
 from unshelve_gateway.pipelines import routes as pipelines
 from unshelve_gateway.projects import routes as projects
+from unshelve_gateway.publishing import routes as publishing
 from unshelve_gateway.search import routes as search
 from unshelve_gateway.search.indexing import index_marked
 from unshelve_gateway.settings import settings
+from unshelve_gateway.standardizing import routes as standardizing
 from unshelve_gateway.training import routes as training
 from unshelve_gateway.webhooks import routes as webhooks
 from unshelve_gateway.webhooks.delivery import send_due
@@ -49,10 +55,16 @@ _TAGS = {
     "custody": "Originals and their checksums; the order, labels and scans of pages.",
     "exports": "The text of a document or a page, as a file.",
     "search": "Words, phrases and prefixes, with snippets and boxes.",
+    "iiif": "Import another server's manifests, and get a document's own.",
+    "publishing": "Make one document public, and withdraw it.",
+    "public": "A published document, for viewers and catalogues. These need no key, and allow any origin.",
     "jobs": "Progress, the outcome of each page, and cancelling. Jobs outlast a restart of the server.",
     "webhooks": "Signed messages to your own server when a job ends or a document is published.",
     "training": "Learn a book, and choose among the pipelines that came of it.",
     "correction": "For OCR text that has no images.",
+    "lexicon": "A project's dictionary: import, export, entries and look-up.",
+    "standard spelling": "Old spelling to standard, as a text layer that search reads too.",
+    "language model": "Scoring, word prediction and spell checking, learned from a project's text.",
     "evaluation": "Compare any text with its ground truth.",
 }
 
@@ -95,13 +107,20 @@ def create_app() -> FastAPI:
         custody,
         exports,
         search,
+        iiif,
+        publishing,
         jobs,
         webhooks,
         training,
         pipelines,
         correction,
+        look_up,
+        dictionary,
+        standardizing,
+        language_models,
         evaluation,
     ):
         app.include_router(feature.router, prefix="/v1", dependencies=[declared_key])
+    app.include_router(publishing.public_router)
     app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
     return app

@@ -14,7 +14,7 @@ from unshelve_core.messages.ocr import LeftOut
 
 MOST_DOCUMENTS_A_JOB = 100_000
 
-JobKind = Literal["digitize", "import-iiif", "train", "train-corrector"]
+JobKind = Literal["digitize", "import-iiif", "standardize", "train", "train-corrector", "train-standardizer"]
 JobStatus = Literal["queued", "running", "finished", "failed", "cancelled"]
 OutcomeStatus = Literal["pending", "text", "blank", "failed", "cancelled"]
 PageSelection = Literal["all", "unread", "outdated"]

@@ -7,17 +7,19 @@ from pydantic import Field, StringConstraints
 
 from unshelve.schemas import Reply, Request
 from unshelve_core.messages.ocr import Reader
+from unshelve_core.messages.orthography import Letter
 
 ProjectName = Annotated[str, StringConstraints(max_length=100, pattern=r"^[^./\s\p{Cc}][^/\p{Cc}]*$")]
 LanguageName = Annotated[str, StringConstraints(max_length=100, pattern=r"^\w[^\p{Cc}]*$")]
-Letter = Annotated[str, StringConstraints(max_length=16, pattern=r"^[^\s\p{Cc}]+$")]
 
 
 class ProjectSettings(Request):
     """In a `PATCH`, the fields that are left out stay as they are."""
 
     language: LanguageName | None = Field(default=None, description="The Tesseract model to use.", examples=["Latin"])
-    alphabet: list[Letter] = Field(default=[], max_length=20_000, examples=[["a", "ɛ", "ŋ", "ɔ"]])
+    alphabet: list[Letter] = Field(
+        default=[], max_length=20_000, description="The orthography's, in sort order.", examples=[["a", "ɛ", "ŋ", "ɔ"]]
+    )
 
 
 class NewProject(ProjectSettings):

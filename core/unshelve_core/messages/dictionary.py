@@ -90,7 +90,13 @@ class ListEntries(Frozen):
 
 class DictionarySummary(Frozen):
     entries: int
-    sources: dict[str, int] = Field(description="The number of entries from each file or document.")
+    sources: dict[str, int] = Field(description="The number of entries by their file's name or their document's id.")
+
+
+class Origin(Frozen):
+    """`POST …/remove` removes all entries of one of the summary's sources, and answers with their number."""
+
+    name: str
 
 
 class LookUpOptions(Strict):
@@ -124,6 +130,7 @@ class BookLine(Frozen):
 
 class Usage(Frozen):
     frequency: int = Field(description="How often the form stands in the project's books.")
+    is_at_least: bool = Field(description="Counting stopped early, as it does at 10,000.")
     lines: list[BookLine]
 
 

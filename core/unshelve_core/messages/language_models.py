@@ -12,14 +12,14 @@ MOST_CHARACTERS = 1_000_000
 ModelFormat = Literal["arpa", "fst", "keyman"]
 Unit = Literal["words", "characters"]
 Initial = Annotated[str, StringConstraints(max_length=8)]
-Mutations = dict[str, dict[Initial, Initial]]
+Mutations = Annotated[dict[str, Annotated[dict[Initial, Initial], Field(max_length=200)]], Field(max_length=16)]
 """For each kind of mutation, what becomes of each initial."""
 
 
 class ModelSettings(Strict):
     order: int = Field(default=3, ge=1, le=5, description="Of the word n-grams.")
     mutations: Literal["irish", "manx", "scottish-gaelic", "welsh", "breton"] | Mutations = Field(
-        default={}, max_length=16, examples=[{"lenition": {"b": "bh"}, "eclipsis": {"b": "mb"}}]
+        default={}, examples=[{"lenition": {"b": "bh"}, "eclipsis": {"b": "mb"}}]
     )
 
 
@@ -71,7 +71,7 @@ class Typed(Strict):
 
 class Prediction(Frozen):
     word: str
-    probability: float = Field(description="Among the known words that begin as typed.")
+    probability: float = Field(description="Of the word, after the words before it.")
 
 
 class ExportModel(Frozen):

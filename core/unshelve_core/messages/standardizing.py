@@ -1,4 +1,8 @@
-"""The lexicon service's messages about old and standard spelling, under `/v1/standardizers/{id}`."""
+"""The lexicon service's messages about old and standard spelling, under `/v1/standardizers/{id}`.
+
+To learn: put the examples; train a corrector on the `Lesson` (postcorrect); tune with its guesses for held-out words.
+To convert: ask which words are new, have the corrector guess at them, and convert with those guesses.
+"""
 
 from typing import Literal
 
@@ -6,7 +10,8 @@ from pydantic import Field
 
 from unshelve_core.messages import StoreId
 from unshelve_core.messages.dictionary import StoredFile
-from unshelve_core.messages.postcorrect import Corrector
+from unshelve_core.messages.orthography import Orthography
+from unshelve_core.messages.postcorrect import Alternative, Corrector, Pair
 from unshelve_core.page import Frozen
 
 SpellingPair = tuple[str, str]
@@ -23,7 +28,7 @@ class Standardizer(Frozen):
 
 
 class ReadPairs(Frozen):
-    """`POST /v1/pairs/read` answers with `ReadTable`: two columns of a table of rules or examples."""
+    """`POST /v1/pairs/read` answers with a `PairTable`: two columns of a table of rules or examples."""
 
     file: StoredFile
     columns: tuple[str, str] | None = Field(description="Their names in the header, or their numbers from 1.")
@@ -35,12 +40,38 @@ class PairTable(Frozen):
 
 
 class Pairs(Frozen):
-    """The body of `PUT …/rules`, which compiles rules. The reply is a `Standardizer`."""
+    """The body of `PUT …/rules`, which answers with a `Standardizer`."""
 
-    pairs: list[SpellingPair]
+    pairs: list[SpellingPair] = Field(min_length=1)
 
 
-class Lines(Frozen):
-    """`POST …/convert` applies rules, and answers with one line for each line."""
+class Examples(Pairs):
+    """The body of `PUT …/learned`, which answers with a `Lesson`. Pairs in the order of a text also teach context."""
 
-    lines: list[str]
+    orthography: Orthography
+    word_list: list[str] = Field(description="More words in the standard spelling.")
+
+
+class Lesson(Frozen):
+    """What a corrector needs, to learn the spelling of words that are not remembered. All is in small letters."""
+
+    training: list[Pair]
+    held_out: list[Pair]
+    standard_words: list[str] = Field(description="Of the training pairs and the word list.")
+
+
+class Words(Frozen):
+    """`POST …/{kind}/convert` answers with a word for each word, and `…/learned/new-words` with those to guess at.
+
+    `POST …/learned/tune` takes guesses for the lesson's held-out words, and answers with `Tuned`.
+    """
+
+    words: list[str] = Field(default=[], description="As white space parts them, in the order of the text.")
+    guesses: dict[str, list[Alternative]] = Field(default_factory=dict)
+
+
+class Tuned(Frozen):
+    remembered: int
+    training_words: int
+    held_out_words: int
+    errors: dict[str, tuple[float, float]] = Field(description="Each stage's held-out CER and WER. The last is all.")

@@ -1,1 +1,1 @@
-"""Projects: a name, a language and an alphabet."""
+"""Projects: a name, a language and an orthography."""

@@ -1,1 +1,1 @@
-"""Word counts, automata and look-up."""
+"""Dictionaries, look-up, old spellings, language models, and the automata that decoders read."""

@@ -11,13 +11,20 @@ from unshelve_core.settings import Settings
 from unshelve_core.store import Store
 from unshelve_lexicon.automata import create_automaton
 from unshelve_lexicon.counts import WordCounts
+from unshelve_lexicon.dictionary.routes import dictionary_routes
+from unshelve_lexicon.dictionary.shelf import Shelf
+from unshelve_lexicon.language.routes import language_routes
+from unshelve_lexicon.standardizing.routes import standardizing_routes
 
 
 def create_app() -> FastAPI:
     settings = Settings()
     store = Store.of(settings)
     load_counts = lru_cache(maxsize=8)(partial(WordCounts.load, store))
-    router = internal_router(settings)
+    router, shelf = internal_router(settings), Shelf(settings.home)
+    router.include_router(dictionary_routes(store, shelf))
+    router.include_router(standardizing_routes(store))
+    router.include_router(language_routes(store, shelf))
 
     @router.put("/automata/{automaton_id}", tags=["automata"])
     def put_automaton(automaton_id: StoreId, request: CompileAutomaton) -> AutomatonInfo:

@@ -1,21 +1,24 @@
 """From texts to an automaton in the store."""
 
+import math
+
+import numpy as np
+
 from unshelve_core.errors import InvalidInput
 from unshelve_core.messages.lexicon import AutomatonInfo, CompileAutomaton
 from unshelve_core.search.automaton import (
     KNOWN_START,
     NO_STATE,
-    UNKNOWN_START,
     Automaton,
     State,
     flatten,
     save_automaton,
 )
+from unshelve_core.search.ngrams import NGRAM_START, ngram_automaton
 from unshelve_core.store import Store
 from unshelve_lexicon.counts import WordCounts, count_forms
 from unshelve_lexicon.known_words import known_word_states
-from unshelve_lexicon.smoothing import Unigrams
-from unshelve_lexicon.unknown_words import unknown_word_states
+from unshelve_lexicon.smoothing import LETTER_ORDER, Unigrams
 
 
 def create_automaton(store: Store, automaton_id: str, request: CompileAutomaton) -> AutomatonInfo:
@@ -36,19 +39,20 @@ def create_automaton(store: Store, automaton_id: str, request: CompileAutomaton)
 
 
 def compile_automaton(unigrams: Unigrams) -> Automaton:
-    """Both start states come first, then the other states of known words, then those of unknown ones."""
-    known, unknown = known_word_states(unigrams.known), unknown_word_states(unigrams.known, unigrams.unknown)
-    known = _renumbered(known, [KNOWN_START, *range(2, len(known) + 1)])
-    unknown = _renumbered(unknown, [UNKNOWN_START, *range(len(known) + 1, len(known) + len(unknown))])
-    return flatten([known[0], unknown[0], *known[1:], *unknown[1:]])
+    """Both start states come first, then the other states of known words, then those of unknown ones.
+
+    The start of unknown words has no arcs. It charges for entering one, and backs off to the character model.
+    """
+    start, *others = (_with_room_for_a_start(state) for state in known_word_states(unigrams.known))
+    letters, first = ngram_automaton(unigrams.known, LETTER_ORDER), len(others) + 2
+    words = flatten([start, State({}, first + NGRAM_START, -math.log(unigrams.unknown)), *others])
+    letters = letters._replace(
+        first_arcs=letters.first_arcs[1:] + words.first_arcs[-1],
+        targets=letters.targets + first,
+        backoffs=np.where(letters.backoffs == NO_STATE, NO_STATE, letters.backoffs + first),
+    )
+    return Automaton(*map(np.concatenate, zip(words, letters, strict=True)))
 
 
-def _renumbered(states: list[State], numbers: list[int]) -> list[State]:
-    return [
-        State(
-            {symbol: (numbers[target], cost) for symbol, (target, cost) in state.arcs.items()},
-            NO_STATE if state.backoff == NO_STATE else numbers[state.backoff],
-            state.backoff_cost,
-        )
-        for state in states
-    ]
+def _with_room_for_a_start(state: State) -> State:
+    return State({symbol: (target + (target != KNOWN_START), cost) for symbol, (target, cost) in state.arcs.items()})

@@ -1,11 +1,11 @@
-"""The determinized, minimized automaton of known words (sections 5.2 and 5.3). Nothing else imports pynini."""
+"""The determinized, minimized automaton of known words (sections 5.2 and 5.3)."""
 
 import math
 from collections.abc import Mapping
 from typing import Any
 
-from unshelve_core.errors import NotInstalled
 from unshelve_core.search.automaton import BOUNDARY, State
+from unshelve_lexicon.openfst import load_pynini
 from unshelve_lexicon.smoothing import Spelling
 
 _DELTA = 1e-7
@@ -18,13 +18,7 @@ def known_word_states(probabilities: Mapping[Spelling, float]) -> list[State]:
     Minimization pushes weights towards the start. It does so in the log semiring, so that an arc's weight is the
     probability of its symbol given the word so far, which is what a model's probability can be interpolated with.
     """
-    try:
-        import pynini
-    except ImportError as error:
-        raise NotInstalled(
-            "Compiling an automaton needs pynini, which has wheels for Linux on x86-64 only. "
-            "Run the suite with Docker Compose, or install conda-forge's pynini."
-        ) from error
+    pynini = load_pynini()
     acceptor = pynini.determinize(_word_paths(pynini, probabilities), delta=_DELTA).minimize(delta=_DELTA)
     acceptor.rmepsilon().topsort()
     return [

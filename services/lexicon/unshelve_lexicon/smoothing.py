@@ -1,9 +1,14 @@
-"""Modified Kneser-Ney discounts (Chen and Goodman, 1999), and the word unigram model of section 5.1."""
+"""The word unigram model of section 5.1."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
+from unshelve_core.search.ngrams import discounts
+
+LETTER_ORDER = 6
+"""Of the character model of unknown words (section 5.2). It learns from distinct words: unknown ones are rare."""
 Spelling = tuple[int, ...]
 """A word as the automaton's symbols."""
 
@@ -14,19 +19,8 @@ class Unigrams(NamedTuple):
     """The probability that is left for all other words."""
 
 
-def discounter(counts: Iterable[int]) -> Callable[[int], float]:
-    """What to take from a count, estimated from how many things were seen once, twice, three and four times."""
-    seen = Counter(counts)
-    discounts = [0.5, 1.0, 1.5]  # for text too small to estimate from
-    if all(seen[count] for count in (1, 2, 3, 4)):
-        base = seen[1] / (seen[1] + 2 * seen[2])
-        estimates = [count - (count + 1) * base * seen[count + 1] / seen[count] for count in (1, 2, 3)]
-        if min(estimates) > 0:
-            discounts = estimates
-    return lambda count: discounts[min(count, 3) - 1]
-
-
 def smooth_unigrams(counts: Mapping[Spelling, int]) -> Unigrams:
-    discount, total = discounter(counts.values()), sum(counts.values())
-    known = {word: (count - discount(count)) / total for word, count in counts.items()}
-    return Unigrams(known, sum(map(discount, counts.values())) / total)
+    seen = np.array(list(counts.values()))
+    taken = discounts(seen)
+    known = dict(zip(counts, ((seen - taken) / seen.sum()).tolist(), strict=True))
+    return Unigrams(known, float(taken.sum() / seen.sum()))

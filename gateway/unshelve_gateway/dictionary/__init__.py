@@ -1,0 +1,1 @@
+"""A project's dictionary, which the lexicon service keeps, joined with what the project's books show."""

@@ -1,0 +1,1 @@
+"""A project's language model: scoring, prediction and spelling."""

@@ -1,0 +1,1 @@
+"""Old spelling to standard, as a text layer beside the faithful one."""

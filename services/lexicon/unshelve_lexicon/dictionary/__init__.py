@@ -1,0 +1,1 @@
+"""A project's dictionary: its entries, their index, and look-up."""

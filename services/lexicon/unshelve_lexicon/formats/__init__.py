@@ -1,0 +1,1 @@
+"""Dictionary files in and out: one module for each format."""

@@ -1,0 +1,1 @@
+"""The words near a given one, by a weighted edit distance."""

@@ -1,0 +1,1 @@
+"""N-gram models of a language: scoring, prediction, spelling and export."""

@@ -1,0 +1,1 @@
+"""From the lines of a digitized dictionary to its entries."""
