@@ -2,6 +2,7 @@ import uuid
 
 import pytest
 
+from tests.mock_server import mock_server
 from tests.suite import serving, write_scan
 
 
@@ -15,6 +16,19 @@ def server(tmp_path_factory):
 @pytest.fixture
 def project(server):
     return server.client.open_project(uuid.uuid4().hex).name
+
+
+@pytest.fixture
+def mock():
+    with mock_server() as running:
+        yield running
+
+
+@pytest.fixture
+def unlisted():
+    """A mock at an address to which the tests' suites may not connect."""
+    with mock_server("127.0.0.2") as running:
+        yield running
 
 
 @pytest.fixture

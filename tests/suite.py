@@ -20,7 +20,8 @@ UNSHELVE = [sys.executable, "-m", "unshelve"]
 
 def environment(home, **more):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("UNSHELVE_")}
-    return {**inherited, "UNSHELVE_HOME": str(home), **more}
+    only_mocks = {"UNSHELVE_OUTGOING_HOSTS": "127.0.0.1", "UNSHELVE_OUTGOING_PUBLIC": "false"}
+    return {**inherited, **only_mocks, "UNSHELVE_HOME": str(home), **more}
 
 
 def run_command(*arguments, env, program=UNSHELVE, cwd=None):
@@ -51,8 +52,9 @@ class Server:
 
 
 @contextmanager
-def serving(home):
-    process = subprocess.Popen([*UNSHELVE, "serve", "--port", "0"], env=environment(home), stdout=subprocess.PIPE)
+def serving(home, **settings):
+    variables = environment(home, **settings)
+    process = subprocess.Popen([*UNSHELVE, "serve", "--port", "0"], env=variables, stdout=subprocess.PIPE)
     with process:
         try:
             url = process.stdout.readline().decode().split()[-1]

@@ -1,39 +1,55 @@
-"""The JPEG copies of a page that viewers show. Each is made when it is first asked for, and holds no metadata."""
+"""JPEG pictures of a canvas, or of any part of it. They are cut from copies of the scan, and hold no metadata."""
 
+import math
 import threading
-from enum import StrEnum
+from functools import lru_cache
 from io import BytesIO
-from pathlib import Path
+
+from PIL import Image
 
 from unshelve_core.images import picture
-from unshelve_gateway.documents.tables import PageRow
+from unshelve_core.messages.ocr import Scan
+from unshelve_gateway.iiif.paintings import Region, Size
+from unshelve_gateway.iiif.site import Canvas
 from unshelve_gateway.settings import store
 
-_making = threading.Semaphore(2)
-"""A large scan takes hundreds of megabytes while it is decoded, and a viewer asks for many thumbnails at once."""
+_COPY_SIDES = (512, 2048, 8192)
+"""Each copy is made when it is first needed, and kept in the store."""
+_decoding = threading.Lock()
+"""A large scan takes hundreds of megabytes while it is decoded, and a viewer asks for many tiles of it at once."""
 
 
-class Derivative(StrEnum):
-    IMAGE = "image"
-    THUMBNAIL = "thumbnail"
+def render(canvas: Canvas, part: Region, size: Size) -> bytes:
+    """`part` is in the canvas's units. Where the scan does not cover it, it is white."""
+    scan, across, down = canvas.region, size[0] / part.width, size[1] / part.height
+    left, top = max(part.x, scan.x), max(part.y, scan.y)
+    right, bottom = min(part.x + part.width, scan.x + scan.width), min(part.y + part.height, scan.y + scan.height)
+    covered = round((right - left) * across), round((bottom - top) * down)
+    copy = _copy_for(canvas, math.ceil(max(scan.width * across, scan.height * down)))
+    image, file = Image.new(copy.mode, size, "white"), BytesIO()
+    if min(covered) > 0:
+        xs = [min((x - scan.x) / scan.width, 1) * copy.width for x in (left, right)]
+        ys = [min((y - scan.y) / scan.height, 1) * copy.height for y in (top, bottom)]
+        cut = copy.resize(covered, box=(xs[0], ys[0], xs[1], ys[1]), reducing_gap=2)
+        image.paste(cut, (round((left - part.x) * across), round((top - part.y) * down)))
+    image.save(file, "JPEG", quality=85)
+    return file.getvalue()
 
-    def size_for(self, page: PageRow) -> tuple[int, int]:
-        scale = min((4096 if self is Derivative.IMAGE else 256) / max(page.width, page.height, 1), 1)
-        return max(round(page.width * scale), 1), max(round(page.height * scale), 1)
 
-    def key_for(self, page: PageRow) -> str:
-        return f"derivatives/{page.scan_id}/{page.index}-{self}.jpg"
+def _copy_for(canvas: Canvas, longest: int) -> Image.Image:
+    page = canvas.page
+    side = next((side for side in _COPY_SIDES if side >= min(longest, max(page.width, page.height))), _COPY_SIDES[-1])
+    with _decoding:
+        return _copy(page.scan_id, page.index, side)
 
-    def file_for(self, page: PageRow) -> Path:
-        if not store().exists(key := self.key_for(page)):
-            with _making:
-                if not store().exists(key):
-                    store().put(key, self._make(page))
-        return store().path(key)
 
-    def _make(self, page: PageRow) -> bytes:
-        size, file = self.size_for(page), BytesIO()
-        image = picture(store().path(page.scan.key), page.index, "the scan", max(size)).resize(size)
-        image.info.clear()
-        image.save(file, "JPEG", quality=85)
-        return file.getvalue()
+@lru_cache(maxsize=4)
+def _copy(scan_id: str, index: int, side: int) -> Image.Image:
+    key = f"derivatives/{scan_id}/{index}-{side}.jpg"
+    if store().exists(key):
+        (image := Image.open(store().path(key))).load()
+        return image
+    scan, file = Scan(id=scan_id, name="the scan"), BytesIO()
+    (made := picture(store().path(scan.key), index, scan.name, side)).save(file, "JPEG", quality=92)
+    store().put(key, file.getvalue())
+    return made

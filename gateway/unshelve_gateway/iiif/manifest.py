@@ -9,11 +9,10 @@ from sqlmodel import col, select
 
 from unshelve.choices import Layer
 from unshelve.schemas.documents import DUBLIN_CORE_ELEMENTS, PageText
-from unshelve_core.page import Box
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.documents.layers import page_text
 from unshelve_gateway.documents.tables import MachineLayerRow, PageRow
-from unshelve_gateway.iiif.derivatives import Derivative
+from unshelve_gateway.iiif.image_service import LONGEST_SIDE, fitted, reference
 from unshelve_gateway.iiif.site import Canvas, Site
 from unshelve_gateway.iiif.tables import ManifestRow
 from unshelve_gateway.iiif.values import Node
@@ -21,6 +20,7 @@ from unshelve_gateway.iiif.values import Node
 CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 _GRANULARITY = "http://iiif.io/api/extension/text-granularity/context.json"
 _RIGHTS = re.compile(r"https?://(creativecommons\.org/(?:licenses|publicdomain)/\S+|rightsstatements\.org/vocab/\S+)")
+_THUMBNAIL_SIDE = 256
 _SOFTWARE = f"Unshelve {version('unshelve')}"
 
 
@@ -37,7 +37,7 @@ def manifest(site: Site) -> Node:
         "rights": rights[0] if rights else None,
         "requiredStatement": fields.get("rights") and _statement("Rights", fields["rights"]),
         "viewingDirection": _direction(site, canvases),
-        "thumbnail": [_image(site, canvas, Derivative.THUMBNAIL) for canvas in canvases[:1] if canvas.page.width],
+        "thumbnail": [_image(site, canvas, _THUMBNAIL_SIDE) for canvas in canvases[:1] if canvas.page.width],
         "rendering": [
             {"id": site.address("text.txt"), "type": "Text", "format": "text/plain", "label": {"en": ["Text"]}}
         ],
@@ -89,26 +89,23 @@ def _search_services(site: Site) -> list[Node]:
 
 def _canvas(site: Site, canvas: Canvas) -> Node:
     page, (width, height) = canvas.page, canvas.size
-    shown = {"id": canvas.id, "type": "Canvas", "label": {"none": [page.label or str(page.number)]}}
-    shown |= {"width": width, "height": height, "items": []}  # type: ignore[dict-item]
+    shown: Node = {"id": canvas.id, "type": "Canvas", "label": {"none": [page.label or str(page.number)]}}
+    shown |= {"width": width, "height": height, "items": []}
     if not page.width:
         return shown
     own = f"{site.url}/pages/{page.id}"
-    target = (
-        canvas.id if canvas.region[:4] == (0, 0, width, height) else canvas.target(Box(0, 0, page.width, page.height))
-    )
-    painting = {"id": f"{own}/painting", "type": "Annotation", "motivation": "painting", "target": target}
-    paintings = [painting | {"body": _image(site, canvas, Derivative.IMAGE)}]
+    image = _image(site, canvas, LONGEST_SIDE) | {"service": [reference(site.image_service(page.id))]}
+    painting = {"id": f"{own}/painting", "type": "Annotation", "motivation": "painting", "target": canvas.id}
     return shown | {
-        "thumbnail": [_image(site, canvas, Derivative.THUMBNAIL)],
-        "items": [{"id": f"{own}/paintings", "type": "AnnotationPage", "items": paintings}],
+        "thumbnail": [_image(site, canvas, _THUMBNAIL_SIDE)],
+        "items": [{"id": f"{own}/paintings", "type": "AnnotationPage", "items": [painting | {"body": image}]}],
         "annotations": [{"id": site.address(f"pages/{page.id}/text.json"), "type": "AnnotationPage"}],
     }
 
 
-def _image(site: Site, canvas: Canvas, derivative: Derivative) -> Node:
-    width, height = derivative.size_for(canvas.page)
-    address = f"{site.url}/pages/{canvas.page.id}/{derivative}.jpg"
+def _image(site: Site, canvas: Canvas, longest: int) -> Node:
+    width, height = fitted(canvas.size, longest)
+    address = f"{site.image_service(canvas.page.id)}/full/{width},{height}/0/default.jpg"
     return {"id": address, "type": "Image", "format": "image/jpeg", "width": width, "height": height}
 
 

@@ -1,6 +1,7 @@
 """One document for each manifest, with a row for each image that is still to be fetched."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 
 from sqlmodel import Session, col, insert, select
@@ -8,10 +9,11 @@ from sqlmodel import Session, col, insert, select
 from unshelve.schemas.documents import Description
 from unshelve_core.errors import Problem
 from unshelve_gateway.documents.descriptions import describe
-from unshelve_gateway.documents.drafts import Draft, add_document, add_originals, fingerprint
+from unshelve_gateway.documents.drafts import Draft, add_document, add_originals
 from unshelve_gateway.documents.intake import naming
 from unshelve_gateway.documents.originals import Stored, clean_name, keep
 from unshelve_gateway.documents.tables import DocumentRow
+from unshelve_gateway.iiif.paintings import Painting
 from unshelve_gateway.iiif.sources import Manifest, Member
 from unshelve_gateway.iiif.tables import CanvasRow, ManifestRow
 
@@ -20,12 +22,12 @@ _LONGEST_IDENTIFIER = 500
 
 def add_manifest(db: Session, project_id: str, url: str, manifest: Manifest) -> DocumentRow:
     """One that has been imported with the same images gives the document that it gave then."""
-    mark = fingerprint(url, (painting.model_dump_json(include={"picture"}) for painting in manifest.paintings))
+    mark = _fingerprint(url, manifest.paintings)
     if document := _find(db, project_id, mark):
         return document
     original, name = keep("manifest.json", BytesIO(manifest.content)), manifest.label or url
     description = Description(identifier=_free_identifier(db, project_id, manifest), dublin_core=manifest.dublin_core)
-    if document := _find(db, project_id, fingerprint(url, [])):
+    if document := _find(db, project_id, _fingerprint(url)):
         _mend(db, document, name, original, description)
     else:
         document = add_document(db, project_id, Draft(name, [original], description=description))
@@ -37,11 +39,15 @@ def add_manifest(db: Session, project_id: str, url: str, manifest: Manifest) -> 
 
 def add_failure(db: Session, project_id: str, member: Member, problem: Problem) -> DocumentRow:
     """A member that cannot be imported is a document too, with its problem and no pages, until it can."""
-    mark = fingerprint(member.url, [])
+    mark = _fingerprint(member.url)
     document = _find(db, project_id, mark) or add_document(db, project_id, Draft(member.label or member.url, []))
     document.problem = naming(problem, document.name)
     db.merge(ManifestRow(document_id=document.id, url=member.url, fingerprint=mark))
     return document
+
+
+def _fingerprint(url: str, paintings: Sequence[Painting] = ()) -> str:
+    return hashlib.sha256(repr([url, *(painting.picture for painting in paintings)]).encode()).hexdigest()
 
 
 def _find(db: Session, project_id: str, mark: str) -> DocumentRow | None:

@@ -1,14 +1,12 @@
 """The route that imports, and a document's own manifest for those who hold a key."""
 
-from typing import Annotated
-
 from fastapi import APIRouter, Depends, Request
 
 from unshelve.choices import Layer, Match
 from unshelve.schemas.jobs import ImportRequest, Job
 from unshelve_gateway.dependencies import Db, TheDocument, TheProject
 from unshelve_gateway.digitizing.reading import make_plan
-from unshelve_gateway.documents.routes import TopLayer
+from unshelve_gateway.documents.text_routes import TopLayer
 from unshelve_gateway.iiif.job import import_of, new_import
 from unshelve_gateway.iiif.site import Site, root_url
 from unshelve_gateway.iiif.site_routes import site_router
@@ -28,9 +26,9 @@ def start_importing(db: DbOnce, project: TheProject, request: ImportRequest) -> 
     return submit(db, new_import(project.id, import_of(db, project.id, request.url), plan, request.priority))
 
 
-def _site(db: Db, request: Request, document: TheDocument, layer: TopLayer = Layer.HUMAN) -> Site:
+async def _show(db: Db, request: Request, document: TheDocument, layer: TopLayer = Layer.HUMAN) -> None:
     url = f"{root_url(request)}/v1/documents/{document.id}/iiif"
-    return Site(db, document, url, layer, Match.EXACT, {} if layer is Layer.HUMAN else {"layer": layer})
+    request.state.site = Site(db, document, url, layer, Match.EXACT, {} if layer is Layer.HUMAN else {"layer": layer})
 
 
-router.include_router(site_router(Annotated[Site, Depends(_site)], "get"), prefix="/documents/{document_id}/iiif")
+router.include_router(site_router, prefix="/documents/{document_id}/iiif", dependencies=[Depends(_show)])

@@ -54,24 +54,24 @@ class Site:
         query = urlencode({**self.parameters, **more})
         return f"{self.url}/{part}" + f"?{query}" * bool(query)
 
+    def image_service(self, page_id: str) -> str:
+        return f"{self.url}/pages/{page_id}/image"
+
     def canvases(self, page_ids: Collection[str] | None = None) -> list[Canvas]:
         """In order. An imported page keeps the canvas that it came with, so annotations fit that manifest too."""
         imported = and_(CanvasRow.page_id == PageRow.id, CanvasRow.scan_id == PageRow.scan_id)
-        rows = select(PageRow, CanvasRow.painting).outerjoin(CanvasRow, imported).order_by(col(PageRow.number))
+        rows = select(PageRow, col(CanvasRow.painting)).outerjoin(CanvasRow, imported).order_by(col(PageRow.number))
         rows = rows.where(PageRow.document_id == self.document.id).options(defer(PageRow.layout))  # type: ignore[arg-type]
         found = self.db.exec(rows if page_ids is None else rows.where(col(PageRow.id).in_(page_ids)))
         return [self._canvas(page, painting) for page, painting in found]
 
     def _canvas(self, page: PageRow, painting: Painting | None) -> Canvas:
-        own_id, size = (
-            f"{self.url}/pages/{page.id}",
-            (page.width, page.height) if page.width else _SIZE_OF_A_DAMAGED_PAGE,
-        )
-        if painting is None or painting.canvas_size is None:
-            return Canvas(own_id, size, Region(0, 0, *size), page)
-        size = painting.canvas_size
-        region = painting.target.in_pixels_of(size) if painting.target else Region(0, 0, *size)
-        if not 0.8 < (region.width / region.height) / (page.width / page.height) < 1.25:
-            # The size is a placeholder. On it a viewer would stretch the page, or put boxes beside their words.
-            return self._canvas(page, None)
-        return Canvas(painting.canvas_id or own_id, size, region, page)
+        own_id = f"{self.url}/pages/{page.id}"
+        if painting and (size := painting.canvas_size):
+            region = painting.target.in_pixels_of(size) if painting.target else Region(0, 0, *size)
+            # A viewer would stretch the page on a canvas of another shape, and show less of it on a smaller one.
+            across, down = region.width / page.width, region.height / page.height
+            if 0.9 < across / down < 1.1 and across > 0.9:
+                return Canvas(painting.canvas_id or own_id, size, region, page)
+        size = (page.width, page.height) if page.width else _SIZE_OF_A_DAMAGED_PAGE
+        return Canvas(own_id, size, Region(0, 0, *size), page)

@@ -88,7 +88,7 @@ def _form_parts(form: FormData) -> list[tuple[str | None, ...]]:
         if isinstance(value, str):
             parts.append((name, value))
         else:
-            parts.append((name, value.filename, hashlib.file_digest(value.file, "sha256").hexdigest()))  # type: ignore[arg-type]
+            parts.append((name, value.filename, hashlib.file_digest(value.file, "sha256").hexdigest()))  # type: ignore[call-overload]
             value.file.seek(0)
     return parts
 

@@ -64,6 +64,7 @@ class Outgoing:
             max_connections=None, keepalive_expiry=4, network_backend=CheckedSockets(policy)
         )
         self._quiet_until: dict[bytes, float] = {}
+        self._failing: set[bytes] = set()
 
     def check(self, url: str) -> None:
         """Raise what a request to this URL would, before it connects."""
@@ -87,19 +88,22 @@ class Outgoing:
             return answer
 
     def _get_patiently(self, url: URL, file: IO[bytes], limits: Limits, accept: str, deadline: float) -> Answer:
-        pauses = list(_PAUSES_BETWEEN_TRIES)
+        """A server that has outlasted the pauses gets none until it answers again, or a book would take hours."""
+        pauses = [] if url.netloc in self._failing else list(_PAUSES_BETWEEN_TRIES)
         for _ in range(_MOST_TRIES_ON_REQUEST):
             self._wait_for(url, deadline)
             try:
                 answer = self._get_once(url, file, limits, accept, deadline)
             except _Broken:
                 if not pauses:
+                    self._failing.add(url.netloc)
                     raise
             else:
                 if answer.status in _PASSING and answer.seconds_to_wait is not None:
                     self._quiet_until[url.netloc] = time.monotonic() + answer.seconds_to_wait
                     continue
                 if answer.status not in _PASSING or not pauses:
+                    (self._failing.add if answer.status in _PASSING else self._failing.discard)(url.netloc)
                     return answer
             time.sleep(pauses.pop(0))
         raise FetchFailed(f"{url} is still busy after {_MOST_TRIES_ON_REQUEST} tries. Retry later.")

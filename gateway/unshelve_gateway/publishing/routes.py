@@ -80,10 +80,11 @@ def _publication(request: Request, row: PublicationRow) -> Publication:
     return Publication.model_validate(row.model_dump() | addresses)
 
 
-def _site(db: Db, request: Request, row: Annotated[PublicationRow, Depends(_published)]) -> Site:
+def _show(db: Db, request: Request, document_id: str) -> None:
+    row = _published(db, document_id)
     document = db.get_one(DocumentRow, row.document_id)
-    return Site(db, document, _url(request, document.id), Layer(row.layer), Match(row.match), {})
+    request.state.site = Site(db, document, _url(request, document.id), Layer(row.layer), Match(row.match), {})
 
 
-public_router = APIRouter(prefix=PUBLIC_PREFIX + "/{document_id}", tags=["public"])
-public_router.include_router(site_router(Annotated[Site, Depends(_site)], "get_public"))
+public_router = APIRouter(tags=["public"], generate_unique_id_function=lambda route: f"{route.name}_public")
+public_router.include_router(site_router, prefix=PUBLIC_PREFIX + "/{document_id}", dependencies=[Depends(_show)])

@@ -18,6 +18,8 @@ _QUOTATION_MARK = re.compile('["“”„]')
 class Slot:
     """One word of a query: the spellings that fit it, or the beginning that they must have."""
 
+    typed: str
+    """Its plain key."""
     spellings: frozenset[str]
     is_prefix: bool
 
@@ -75,7 +77,7 @@ def parse(text: str, match: Match, writing: Writing, near: Callable[[str], set[s
     def slot(word: str, is_prefix: bool) -> Slot:
         key, plain = forms_in(writing)(word)
         others = near(plain) if match is Match.FUZZY and not is_prefix else set()
-        return Slot(frozenset({key if match is Match.EXACT else plain, *others}), is_prefix)
+        return Slot(plain, frozenset({key if match is Match.EXACT else plain, *others}), is_prefix)
 
     return Query([[slot(*word) for word in phrase] for phrase in phrases], exact=match is Match.EXACT)
 

@@ -2,16 +2,17 @@
 
 A page is a bare set of terms, without positions. Each kind has its own first character:
 
-    word    a key                    ~word   a plain key, where it differs
-    <wor    a beginning, as short ones would take too long to expand
-    #3fa9c  the hash of a word and the next one's beginning, which keeps a phrase of common words fast
-    ^...    any of these, where only a superseded layer has it
-    @id     the project
+    word       a key
+    ~word      a plain key, where it differs
+    <wor       a beginning, as short ones would take too long to expand
+    #3fa9cnex  the hash of a word, and the next one's beginning, which keep a phrase of common words fast
+    ^...       any of these, where only a superseded layer has it
+    @id        the project
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from zlib import crc32
 
 from unshelve_gateway.search.query import Query, Slot
@@ -47,7 +48,7 @@ def _terms_of(tokens: Tokens) -> set[str]:
         *keys,
         *[f"~{plain}" for plain in plains],
         *[f"<{beginning[:length]}" for beginning in beginnings for length in range(1, _SHORT + 1)],
-        *[_pair(first, second) for first, second in _neighbours(tokens)],
+        *_pairs(_neighbours(tokens)),
     }
 
 
@@ -61,22 +62,32 @@ def _neighbours(tokens: Tokens) -> Iterator[tuple[str, str]]:
 
 
 def _clauses_of(phrase: list[Slot], exact: bool) -> Iterator[Clause]:
-    for slot in phrase:
-        words = _safe(slot.spellings)
-        if slot.is_prefix and all(len(word) <= _SHORT for word in words):
-            yield {f"<{word}" for word in words}
-        else:
-            ending = "*" * slot.is_prefix
-            yield {f"{mark}{word}{ending}" for word in words for mark in (("",) if exact else ("", "~"))}
-    for first, second in pairwise(phrase):
-        beginnings = {plain[:_SHORT] for plain in second.plains}
-        unknown = first.is_prefix or (second.is_prefix and any(len(each) < _SHORT for each in beginnings))
-        if not unknown and len(first.spellings) * len(beginnings) <= _MOST_PAIRS_A_CLAUSE:
-            yield {_pair(plain, beginning) for plain in first.plains for beginning in beginnings}
+    for slot, following in zip(phrase, [*phrase[1:], None], strict=True):
+        if following and not slot.is_prefix:
+            yield _pair_clause(slot, following)
+        if exact or slot.is_prefix or not following:  # Otherwise the pair says all that there is to say.
+            yield _word_clause(slot, exact)
 
 
-def _pair(first: str, second: str) -> str:
-    return f"#{crc32(f'{first} {second[:_SHORT]}'.encode()) & 0xFFFFF:x}"
+def _word_clause(slot: Slot, exact: bool) -> Clause:
+    words = _safe(slot.spellings)
+    if slot.is_prefix and all(len(word) <= _SHORT for word in words):
+        return {f"<{word}" for word in words}
+    return {f"{mark}{word}{'*' * slot.is_prefix}" for word in words for mark in (("",) if exact else ("", "~"))}
+
+
+def _pair_clause(first: Slot, second: Slot) -> Clause:
+    """Where both have many near spellings, one of the two must be as it was typed."""
+    firsts, beginnings = first.plains, {plain[:_SHORT] for plain in second.plains}
+    pairs: Iterable[tuple[str, str]] = product(firsts, beginnings)
+    if len(firsts) * len(beginnings) > _MOST_PAIRS_A_CLAUSE:
+        pairs = [*product(firsts, [second.typed]), *product([first.typed], beginnings)]
+    return {term + "*" * (second.is_prefix and len(second.typed) < _SHORT) for term in _pairs(pairs)}
+
+
+def _pairs(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    hashed = _safe([f"{crc32(first.encode()) & 0xFFFFF:05x}{second[:_SHORT]}" for first, second in pairs])
+    return [f"#{each}" for each in hashed]
 
 
 def _safe(words: Iterable[str]) -> set[str]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
-from sqlalchemy import Connection, text
-from sqlmodel import col, select
+from sqlalchemy import Connection
+from sqlmodel import col, insert, select
 
 from unshelve_gateway.search.tables import WordRow
 
@@ -18,12 +18,16 @@ _LETTERS_FOR_AN_EDIT = (3, 8)
 """A word of three letters may differ by one edit, and one of eight by two."""
 _LOOK_ALIKES = [("rn", "m"), ("in", "m"), ("cl", "d"), ("vv", "w"), ("ii", "u"), ("ri", "n"), ("li", "h")]
 _MOST_NEAR = 200
-_ADD = text("INSERT INTO search_words (project_id, word) VALUES (:project, :word) ON CONFLICT DO NOTHING")
+_WORDS_A_QUERY = 10_000
 
 
 def add_words(connection: Connection, project_id: str, words: Iterable[str]) -> None:
-    if rows := [{"project": project_id, "word": word} for word in sorted(words) if 1 < len(word) <= _LONGEST]:
-        connection.execute(_ADD, rows)
+    wanted = sorted(word for word in words if 1 < len(word) <= _LONGEST)
+    known = select(WordRow.word).where(WordRow.project_id == project_id)
+    for start in range(0, len(wanted), _WORDS_A_QUERY):
+        part = wanted[start : start + _WORDS_A_QUERY]
+        if new := set(part).difference(connection.scalars(known.where(col(WordRow.word).in_(part))).all()):
+            connection.execute(insert(WordRow), [{"project_id": project_id, "word": word} for word in sorted(new)])
 
 
 class Vocabulary:

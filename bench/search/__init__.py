@@ -1,0 +1,1 @@
+"""How fast search answers in a large project."""
