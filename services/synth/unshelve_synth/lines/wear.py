@@ -13,6 +13,9 @@ Tones = NDArray[np.float32]
 def worn_strip(line: Pixels, rng: Generator) -> Pixels:
     """`line` is what `Typeface.set` gives."""
     ink = _among_neighbours(line, rng)
+    if rng.random() < 0.12:
+        scrap = _scrap(len(ink), rng)
+        ink = np.hstack([scrap, ink] if rng.random() < 0.5 else [ink, scrap[:, ::-1]])
     if rng.random() < 0.85:
         ink = _printed(ink, rng)
     stretch = ASPECT * np.exp(rng.normal(0, 0.1))
@@ -45,6 +48,21 @@ def _among_neighbours(line: Pixels, rng: Generator) -> Tones:
         ink[row : row + rng.integers(1, 4), max(start, 0) : max(end, 0)] = 255
     if rng.random() < 0.04:
         ink[:, slice(0, 2) if rng.random() < 0.5 else slice(-2, None)] = 255
+    return np.divide(ink, 255, dtype=np.float32)
+
+
+def _scrap(height: int, rng: Generator) -> Tones:
+    """Specks or the edge of a picture, then a gap: what stands level with a line, and is no text."""
+    width = int(height * rng.uniform(0.2, 1.6))
+    ink = np.zeros((height, width + int(height * rng.uniform(0.1, 0.9))), np.uint8)
+    is_picture, angles = rng.random() < 0.6, rng.uniform(0, np.pi, rng.integers(1, 6))
+    reach = height * rng.uniform(0.05, 0.35) if is_picture else 1
+    for _ in range(rng.integers(4, 30) if is_picture else rng.integers(1, 4)):
+        middle = rng.uniform((0.1 * height, 0.15 * height), (width, 0.9 * height))
+        angle = rng.choice(angles) + rng.normal(0, 0.12)
+        half = reach * rng.random() * np.array([np.cos(angle), np.sin(angle)])
+        stroke = np.array([middle - half, middle + rng.normal(0, 0.1 * reach, 2), middle + half], np.int32)
+        cv2.polylines(ink, [stroke], False, 255, 1 + (is_picture and rng.random() < 0.3), cv2.LINE_AA)
     return np.divide(ink, 255, dtype=np.float32)
 
 
