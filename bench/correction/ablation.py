@@ -24,6 +24,7 @@ from unshelve_synth.noise.run import make_pairs
 
 _SEEDS = (0, 1, 2)
 _MOST_ROUNDS = 3
+_NOISY_PAIRS = 30_000
 
 
 class _Experiment:
@@ -66,7 +67,9 @@ class _Experiment:
 
     def _train(self, start: str | None, texts: list[str], automaton: str | None, seconds: float) -> TrainedCorrector:
         self._seed += len(_SEEDS)
-        noise = NoiseRun(pairs=self._pairs.training, texts=texts, seconds=seconds / 12, seed=self._seed)
+        noise = NoiseRun(
+            pairs=self._pairs.training, texts=texts, count=_NOISY_PAIRS, seconds=seconds / 6, seed=self._seed
+        )
         spec = CorrectorRun(
             training=self._pairs.training,
             held_out=self._pairs.held_out,

@@ -46,8 +46,8 @@ def test_a_round_is_kept_unless_it_is_clearly_worse_or_does_not_help(errors, bes
 
 
 def test_the_lexicon_weight_leaves_the_usual_one_only_on_clear_evidence():
-    assert best_weight({0: rates(36), 0.5: rates(38), 0.9: rates(35)}) == 0.5
-    assert best_weight({0: rates(36), 0.5: rates(46)}) == 0
+    assert best_weight({0: rates(36), 0.7: rates(38), 0.9: rates(37)}) == 0.7
+    assert best_weight({0: rates(36), 0.7: rates(46)}) == 0
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,9 @@ from unshelve_gateway.jobs.work import Work
 from unshelve_gateway.services import LEXICON, POSTCORRECT, SYNTH
 from unshelve_gateway.settings import store
 
-_NOISE_SHARE = 0.08
-_NOISY_PAIRS_A_LINE, _MOST_NOISY_PAIRS = 150, 100_000
+_NOISE_SHARE = 0.15
+"""Where time is short, about what it takes to make as many lines as training reads in the rest."""
+_NOISY_PAIRS_A_PAIR, _NOISY_PAIRS_A_TEXT, _MOST_NOISY_PAIRS = 130, 10, 100_000
 _SECONDS_TO_START_A_RUN = 1
 
 
@@ -43,7 +44,7 @@ def train_corrector(
     `texts` is more clean text to make pairs from, and `options` are further fields of `CorrectorRun`.
     """
     to_spare = work.seconds_left() - seconds
-    count = min(_NOISY_PAIRS_A_LINE * (len(training) + len(texts)), _MOST_NOISY_PAIRS)
+    count = min(_NOISY_PAIRS_A_PAIR * len(training) + _NOISY_PAIRS_A_TEXT * len(texts), _MOST_NOISY_PAIRS)
     noise = NoiseRun(
         pairs=training, texts=list(texts), count=count, seconds=max(_NOISE_SHARE * seconds, 0.5), seed=round_
     )

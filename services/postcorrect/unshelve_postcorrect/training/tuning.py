@@ -8,7 +8,7 @@ from unshelve_core.search.automaton import LEXICON_WEIGHTS, Automaton
 from unshelve_postcorrect.correction.model import Model
 from unshelve_postcorrect.decoding import Search
 
-_USUAL_WEIGHT = 0.55
+_USUAL_WEIGHT = 0.65
 
 
 def evaluate(model: Model, pairs: Sequence[Pair], search: Search) -> ErrorRates:
