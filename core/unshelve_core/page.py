@@ -3,12 +3,17 @@
 That is after the EXIF orientation or the PDF page's `/Rotate`, and before any turn that the line finder decides on.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Point = tuple[int, int]
 Turn = Literal[0, 90, 180, 270]
+
+
+def nearest_turn(degrees: float) -> Turn:
+    turn: Turn = get_args(Turn)[round(degrees / 90) % 4]
+    return turn
 
 
 class Frozen(BaseModel):

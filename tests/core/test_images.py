@@ -75,3 +75,38 @@ def test_a_cut_file_is_refused_by_name(tmp_path, name, cause):
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:2000])
     with pytest.raises(UnreadableFile, match=f"{name}.*{cause}"):
         decode_page(tmp_path / name, 0, name)
+
+
+def test_a_blank_16_bit_pages_grain_does_not_become_ink(tmp_path):
+    Image.fromarray(np.random.default_rng(0).normal(60_000, 300, (50, 50)).astype(np.uint16)).save(tmp_path / "a.tif")
+    assert_decodes_to(tmp_path / "a.tif", np.full((50, 50), 233))
+
+
+def test_a_tiffs_thumbnails_are_no_pages(tmp_path):
+    small, page = Image.new("L", (8, 8)), Image.fromarray(GREY.T)
+    small.encoderinfo = {"tiffinfo": {254: 1}}
+    Image.fromarray(GREY).save(tmp_path / "book.tif", save_all=True, append_images=[small, page])
+    assert len(page_sizes(tmp_path / "book.tif", "book.tif")) == 2
+    assert_decodes_to(tmp_path / "book.tif", GREY.T, 1)
+
+
+def test_where_a_tiff_is_cut_a_page_fails(tmp_path):
+    page = Image.fromarray(GREY)
+    page.save(tmp_path / "cut.tif", save_all=True, append_images=[page, page])
+    (tmp_path / "cut.tif").write_bytes((tmp_path / "cut.tif").read_bytes()[: GREY.size + 1000])
+    assert page_sizes(tmp_path / "cut.tif", "cut.tif") == [(240, 160), (240, 160), (0, 0)]
+    assert_decodes_to(tmp_path / "cut.tif", GREY)
+    with pytest.raises(UnreadableFile, match=r"Page 3 of cut\.tif"):
+        decode_page(tmp_path / "cut.tif", 2, "cut.tif")
+
+
+def test_a_scan_inside_a_form_on_a_larger_page_keeps_its_resolution(tmp_path):
+    Image.fromarray(GREY).save(tmp_path / "plain.pdf", resolution=72)
+    with pypdfium2.PdfDocument.new() as document:
+        form = pypdfium2.PdfDocument(tmp_path / "plain.pdf").page_as_xobject(0, document).as_pageobject()
+        form.transform(pypdfium2.PdfMatrix().scale(0.5, 0.5))
+        page = document.new_page(300, 300)
+        page.insert_obj(form)
+        page.gen_content()
+        document.save(tmp_path / "placed.pdf")
+    assert page_sizes(tmp_path / "placed.pdf", "placed.pdf") == [(600, 600)]

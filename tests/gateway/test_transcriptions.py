@@ -116,3 +116,23 @@ def test_page_with_text_only_in_its_regions_is_left_to_alignment():
 def test_bad_xml_is_refused_with_its_name_and_the_cause(content, cause):
     with pytest.raises(UnreadableFile, match=rf"p\.xml .*{cause}"):
         read(content, "p.xml")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        alto(LINE).replace(' xmlns="http://www.loc.gov/standards/alto/ns-v4#"', ""),
+        alto(LINE, prolog='\n <?xml version="1.0"?>'),
+        alto(LINE.replace("<SP/>", "\f<Unknown/>").replace("a&amp;b", "a&amp;b&#12;")),
+        alto(LINE.replace('"ŋu"', '"ŋu" WC="high"').replace('"100"', '"-5"')),
+        alto('<TextLine ID="no position and no text"/>' + LINE),
+        alto('<TextLine><String CONTENT="a&amp;b ŋu-" WC="87" HPOS="1" VPOS="2" WIDTH="70" HEIGHT="9"/></TextLine>'),
+        page_xml(
+            '<TextRegion><TextLine><Coords><Point x="1" y="2"/><Point x="90" y="20"/></Coords>'
+            '<TextEquiv index=""><Unicode>a&amp;b\fŋu-</Unicode></TextEquiv></TextLine></TextRegion>'
+        ),
+    ],
+)
+def test_slightly_invalid_xml_still_imports_with_its_lines(content):
+    (page,) = read(content, "p.xml")
+    assert ([word.text for word in page.texts[0].words], len(page.layout.lines)) == (["a&b", "ŋu-"], 1)

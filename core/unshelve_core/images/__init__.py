@@ -1,7 +1,7 @@
 """Scan files to pages. A file's format is told by its content, never by its name."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,12 @@ def page_sizes(path: Path, name: str) -> list[tuple[int, int]]:
     if len(sizes) > MOST_PAGES:
         raise TooLarge(f"{name} has more pages than the limit of {MOST_PAGES:,}. Split it.")
     return sizes
+
+
+def may_have_several_pages(path: Path) -> bool:
+    with suppress(UnreadableFile), reading(path.name):
+        return pdf.is_pdf(path) or len(raster.sizes(path, 2)) > 1
+    return False
 
 
 def decode_page(path: Path, index: int, name: str) -> NDArray[np.uint8]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from sqlmodel import Session, col, update
+from sqlmodel import Session, col, delete, select, update
 
 from unshelve.choices import TextRole
 from unshelve.schemas.documents import Description
@@ -99,6 +99,13 @@ def add_originals(db: Session, project_id: str, document_id: str | None, files: 
         OriginalRow(project_id=project_id, document_id=document_id, name=file.name, sha256=file.sha256, size=file.size)
         for file in dict.fromkeys(files)
     )
+
+
+def release_waiting(db: Session, document: DocumentRow) -> None:
+    """The originals that waited to be bound now belong to this document."""
+    bound = select(OriginalRow.sha256).where(OriginalRow.document_id == document.id)
+    waiting = col(OriginalRow.document_id).is_(None), col(OriginalRow.project_id) == document.project_id
+    db.exec(delete(OriginalRow).where(*waiting, col(OriginalRow.sha256).in_(bound)))
 
 
 def _add_pages(db: Session, document: DocumentRow, draft: Draft, first: int) -> list[PageRow]:

@@ -17,6 +17,8 @@ class Typed:
     """What the machine made of it on another scan. A new reading is often more like that than like the truth."""
     place: float = 0.5
     """How far through the page it stands, from 0 to 1."""
+    line: int | None = None
+    """Its line on that other scan, from 0."""
 
 
 def match(typed: Sequence[Typed], lines: Sequence[str], least_likeness: float) -> dict[int, int]:

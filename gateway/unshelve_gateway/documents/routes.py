@@ -15,6 +15,7 @@ from unshelve_core.errors import InvalidInput
 from unshelve_gateway.dependencies import Db, TheDocument, TheProject
 from unshelve_gateway.documents import text_routes
 from unshelve_gateway.documents.descriptions import describe, has_value
+from unshelve_gateway.documents.drafts import release_waiting
 from unshelve_gateway.documents.intake import Upload, accession, bind_originals, sent_before, take_in
 from unshelve_gateway.documents.tables import DocumentRow
 from unshelve_gateway.jobs.once import DbOnce, commit_once
@@ -71,6 +72,7 @@ def bind_document(db: DbOnce, project: TheProject, binding: Binding) -> Document
     """Make one document of a folder's files, which were sent to `POST /projects/{project}/originals`."""
     description = Description(identifier=binding.identifier, dublin_core=binding.dublin_core)
     document = accession(db, project.id, bind_originals(db, project.id, binding), description)
+    release_waiting(db, document)
     return commit_once(db, Document.model_validate(document))
 
 

@@ -13,15 +13,20 @@ def retyped(below: LineText | None, text: str, line: Line, turn: Turn) -> LineTe
     """The line with another text. Its words follow those of `below`, or else share out the line's box."""
     if not text:
         return _sure(line, [])
-    if below is None or not below.words or Levenshtein.normalized_similarity(below.text, text) < _LEAST_LIKENESS:
-        if below and len(below.words) == len(parts := text.split(" ")):  # The same words in another script.
-            return _sure(line, [(part, word.box) for part, word in zip(parts, below.words, strict=True)])
+    if below is None or not below.words:
         return with_single_words(_sure(line, [(text, line.box)]), turn)
     edits = [
         Edit(start=start, end=end, replacement=text[first:last], confidence=1)
         for kind, start, end, first, last in Levenshtein.opcodes(below.text, text).as_list()
         if kind != "equal"
     ]
+    is_like = Levenshtein.normalized_similarity(below.text, text) >= _LEAST_LIKENESS
+    moves_spaces = any(" " in edit.replacement + below.text[edit.start : edit.end] for edit in edits)
+    # Text that is unlike but has as many words is the same in another script.
+    if len(below.words) == len(parts := text.split(" ")) and not (is_like and moves_spaces):
+        return _sure(line, [(part, word.box) for part, word in zip(parts, below.words, strict=True)])
+    if not is_like:
+        return retyped(None, text, line, turn)
     followed = follow_edits(below, Correction(text=text, edits=edits), turn)
     return _sure(line, [(word.text, word.box) for word in followed.words])
 

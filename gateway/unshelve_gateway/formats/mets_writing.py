@@ -10,6 +10,7 @@ from sqlmodel import select
 
 from unshelve.choices import PageFormat
 from unshelve.file_names import safe_name
+from unshelve_core.images import may_have_several_pages
 from unshelve_gateway.database import now
 from unshelve_gateway.documents.tables import OriginalRow, PageRow
 from unshelve_gateway.formats import alto
@@ -37,8 +38,6 @@ def write(edition: Edition) -> Iterator[bytes]:
 def _members(edition: Edition) -> Iterator[Member]:
     db, document, contents = edition.db, edition.row.id, _Contents()
     sizes = dict(db.exec(select(OriginalRow.sha256, OriginalRow.size).where(OriginalRow.document_id == document)).all())
-    later = select(PageRow.scan_id).where(PageRow.document_id == document, PageRow.index > 0)
-    with_several_pages = set(db.exec(later.distinct()))
     for number, (row, text) in enumerate(edition.pages(), 1):
         if row.scan_id not in contents.scans:
             yield _original(contents, row, sizes[row.scan_id])
@@ -46,7 +45,7 @@ def _members(edition: Edition) -> Iterator[Member]:
         content, name = alto.write(edition.leaf(row, text, image)), PageFormat.ALTO.file_name("alto/page", number)
         checksum = hashlib.sha256(content).hexdigest()
         contents.texts.append(_file(f"alto_{number}", name, "application/alto+xml", len(content), checksum))
-        contents.pages.append(_page(number, row, row.scan_id in with_several_pages))
+        contents.pages.append(_page(number, row))
         yield Member(name, [content])
     yield Member("mets.xml", [_mets(edition, contents).encode()])
 
@@ -65,7 +64,8 @@ def _file(file_id: str, name: str, kind: str, size: int, sha256: str) -> str:
     )
 
 
-def _page(number: int, row: PageRow, shares_file: bool) -> str:
+def _page(number: int, row: PageRow) -> str:
+    shares_file = row.index > 0 or may_have_several_pages(store().path(row.scan.key))
     scan = f'FILEID="scan_{row.scan_id}"'
     pointer = f'<fptr><area {scan} BEGIN="page={row.index + 1}"/></fptr>' if shares_file else f"<fptr {scan}/>"
     order = f'ORDER="{number}"' + attribute("ORDERLABEL", row.label)

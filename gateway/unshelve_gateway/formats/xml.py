@@ -10,7 +10,7 @@ from importlib.metadata import version
 from lxml import etree
 
 from unshelve_core.errors import UnreadableFile
-from unshelve_core.page import Point, Turn
+from unshelve_core.page import Point, Turn, nearest_turn
 
 Element = etree._Element
 FilePoint = tuple[float, float]
@@ -22,7 +22,6 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;",
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 # OCR engines leave form feeds in their XML, though no parser may accept them.
 _STRAY_CONTROLS = re.compile(rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*[bBcC]|0*1[12]);")
-_TURNS: tuple[Turn, ...] = (0, 90, 180, 270)
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def read_confidence(text: str | None) -> float | None:
 
 def read_turn(degrees: str | None) -> Turn:
     """The nearest quarter turn. Skew is the line finder's matter."""
-    return _TURNS[round(sum(numbers(degrees)) / 90) % 4]
+    return nearest_turn(sum(numbers(degrees)))
 
 
 def read_size(element: Element, width: str, height: str) -> FilePoint | None:

@@ -25,10 +25,10 @@ _HAS_RIGHT = regex.compile(rf"(?V1){_RIGHT}")
 _POPPLER_RIGHT = regex.compile(rf"(?V1)[{_RIGHT}--[\u07c0-\u08ff]]")
 _POPPLER_LEFT = regex.compile(r"(?V1)[\p{bc=L}&&[\x00-\uffff]]")
 _HARMLESS = regex.compile(r"[ \p{bc=NSM}\p{bc=BN}]")
-_PAIRS = "()[]{}<>«»‹›⟨⟩⟦⟧⌈⌉⌊⌋≤≥"
+_PAIRS = "()[]{}<>«»‹›“”‘’⟨⟩⟦⟧⌈⌉⌊⌋≤≥"
 _MIRRORED = {letter: _PAIRS[place ^ 1] for place, letter in enumerate(_PAIRS)}
 _CHANGED_WHEN_REVERSED = regex.compile(
-    rf"(?V1)[[\p{{bc=ON}}&&[\p{{NFKC_QC=N}}\p{{Bidi_Mirrored}}]]--[{regex.escape(_PAIRS)}]]"
+    rf"(?V1)[[\p{{bc=ON}}&&[\p{{NFKC_QC=N}}\p{{Bidi_Mirrored}}\p{{So}}\p{{No}}]]--[{regex.escape(_PAIRS)}]]"
 )
 
 

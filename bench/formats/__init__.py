@@ -1,0 +1,1 @@
+"""What comes in and what goes out: scans in every encoding, exports against their schemas, and speed."""
