@@ -20,6 +20,11 @@ class Publishing:
     def withdraw(self, document_id: str) -> None:
         self._connection.send("DELETE", path("documents", document_id, "publication"))
 
+    def manifest(self, document_id: str, layer: Layer = Layer.HUMAN) -> bytes:
+        """The IIIF manifest of any document. Unlike a published one's, the addresses in it need a key."""
+        address = path("documents", document_id, "iiif", "manifest.json")
+        return self._connection.send("GET", address, params={"layer": layer}).content
+
     def of_project(self, project: str) -> Iterator[Publication]:
         return self._connection.each(path("projects", project, "publications"), Publication)
 

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import Depends, Path, Query
+from fastapi import Depends, Path
 from sqlmodel import Session
 from starlette.concurrency import run_in_threadpool
 
@@ -13,8 +13,6 @@ from unshelve_gateway.jobs.tables import JobRow, find_job
 from unshelve_gateway.projects.tables import ProjectRow, find_project
 
 LARGEST_INTEGER = 2**31 - 1
-Start = Annotated[int, Query(ge=0, le=LARGEST_INTEGER, description="How many to skip.")]
-Limit = Annotated[int, Query(ge=1, le=1000, description="How many to list at most.")]
 
 
 async def _session() -> AsyncIterator[Session]:

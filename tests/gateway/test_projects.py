@@ -55,4 +55,5 @@ def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path):
     migrate(engine)
     migrate(engine)
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        declared = {"include_name": lambda name, *_: not str(name).startswith("search_terms")}  # It is FTS5's.
+        assert compare_metadata(MigrationContext.configure(connection, opts=declared), SQLModel.metadata) == []

@@ -152,7 +152,7 @@ def test_only_the_published_layer_is_shown_and_searched(server, document, strang
 
 def test_a_book_in_a_right_to_left_script_is_paged_that_way(server, project):
     document = add_read_document(server, project, "سلام عليكم")
-    manifest = server.http.get(f"/v1/documents/{document.id}/iiif/manifest.json").json()
+    manifest = json.loads(server.client.publishing.manifest(document.id))
     assert manifest["viewingDirection"] == "right-to-left"
 
 

@@ -166,6 +166,45 @@ def test_a_correction_is_found_at_once_and_the_first_pass_only_on_request(suite,
     assert len(found("nk*", layer=Layer.CORRECTED)) == 1
 
 
+def test_the_projects_equal_spellings_and_letters_apply_to_pages_that_were_indexed_before(suite, project):
+    add_read_document(suite, project, "ka\u0331 ka\u0332 ka 'ma ma")
+
+    def found(query):
+        return matches(suite.client.search(project, query))
+
+    assert (found("ka\u0332"), found("ma")) == (["ka\u0332"], ["ma", "ma"])
+    orthography = {"equivalents": [["\u0332", "\u0320", "\u0331"]], "apostrophes": ["'"]}
+    suite.http.put(f"/v1/projects/{project}/orthography", json=orthography).raise_for_status()
+    assert (found("ka\u0320"), found("ma"), found("'m*")) == (["ka\u0331", "ka\u0332"], ["ma"], ["'ma"])
+
+
+def test_a_standard_spelling_finds_the_old_one(server):
+    project = server.client.open_project(uuid.uuid4().hex).name
+    add_read_document(server, project, "an (Gaedhilge) bheo\nan Gaeilge")
+    reply = server.http.post(f"/v1/projects/{project}/jobs/standardize", files={"rules": ("a.csv", "aedhi,aei\n")})
+    assert server.client.wait(reply.json()["id"]).status == "finished"
+    assert [(hit.match, hit.layer, hit.boxes) for hit in server.client.search(project, "Gaeilge")] == [
+        ("Gaedhilge", Layer.STANDARDIZED, [box(0, 1)]),
+        ("Gaeilge", Layer.FIRST_PASS, [box(1, 1)]),
+    ]
+    assert matches(server.client.search(project, "Gaeilge bheo")) == ["Gaedhilge) bheo"]
+    assert matches(server.client.search(project, "Gaedhilge")) == ["Gaedhilge"]
+    assert matches(server.client.search(project, "Gaeilge", layer=Layer.HUMAN)) == ["Gaeilge"]
+
+
+def test_hits_follow_pages_that_move_and_go(suite, project):
+    document = add_read_document(suite, project, "page one", "page two", "page three")
+
+    def found():
+        return [(hit.page, hit.line) for hit in suite.client.search(project, "page")]
+
+    assert found() == [(1, "page one"), (2, "page two"), (3, "page three")]
+    suite.client.archive.reorder(document.id, [page.id for page in suite.client.archive.pages(document.id)][::-1])
+    assert found() == [(1, "page three"), (2, "page two"), (3, "page one")]
+    suite.client.archive.remove(document.id, 1)
+    assert found() == [(1, "page two"), (2, "page one")]
+
+
 def test_cursors_give_each_hit_once_in_reading_order(suite, project):
     documents = [add_read_document(suite, project, "a a b a", "b", "a\na", name=f"{n}.zip") for n in range(3)]
     parameters, places = {"q": "a", "limit": 2}, []

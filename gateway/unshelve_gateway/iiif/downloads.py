@@ -1,7 +1,7 @@
 """Fetching a canvas's image at the best resolution that its server gives."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -32,6 +32,16 @@ class Download:
     note: str | None
 
 
+class _Offer(NamedTuple):
+    """An address, and what must still be done to the image that it gives."""
+
+    url: str
+    crop: Region | None = None
+    rotation: int = 0
+    full_size: Size | None = None
+    """Of the image in whose pixels the crop is."""
+
+
 class _Candidate(NamedTuple):
     file: IO[bytes]
     suffix: str
@@ -60,9 +70,11 @@ def download(painting: Painting, number: int) -> Download:
 def _best(picture: Picture, wanted_side: float, files: ExitStack) -> _Candidate:
     fetched: list[_Candidate] = []
     errors: list[UnshelveError] = []
-    for url, is_cut in _urls(picture):
+    asked: set[str] = set()
+    for offer in (each for each in _offers(picture) if each.url not in asked):
+        asked.add(offer.url)
         try:
-            fetched.append(_fetch(url, is_cut, picture, files.enter_context(NamedTemporaryFile())))  # noqa: SIM115
+            fetched.append(_fetch(offer, files.enter_context(NamedTemporaryFile())))  # noqa: SIM115
         except UnshelveError as error:
             errors.append(error)
         if fetched and fetched[-1].side >= _ENOUGH * wanted_side:
@@ -72,37 +84,39 @@ def _best(picture: Picture, wanted_side: float, files: ExitStack) -> _Candidate:
     return max(fetched, key=lambda candidate: candidate.side)
 
 
-def _urls(picture: Picture) -> Iterator[tuple[str, bool]]:
-    """Each with whether it gives the image cut as it is meant. The manifest's own is often a reduced copy."""
-    asked = []
+def _offers(picture: Picture) -> Iterator[_Offer]:
+    """The best first. The manifest's own address is often that of a reduced copy."""
     if picture.service:
         for scale in ("max",) if picture.service_version == 3 else ("full", "max"):
-            asked.append(f"{picture.service}/{picture.crop or 'full'}/{scale}/{picture.rotation}/default.jpg")
-            yield asked[-1], True
-        if largest := _largest_offered(picture.service):
-            height = largest[1] if picture.service_version == 3 else ""
-            yield f"{picture.service}/full/{largest[0]},{height}/0/default.jpg", False
-    if picture.url and picture.url not in asked:
-        yield picture.url, picture.url_is_cut
+            yield _Offer(f"{picture.service}/{picture.crop or 'full'}/{scale}/{picture.rotation}/default.jpg")
+        yield from _largest_listed(picture)
+    if picture.url:
+        yield (
+            _Offer(picture.url)
+            if picture.url_is_cut
+            else _Offer(picture.url, picture.crop, picture.rotation, picture.size)
+        )
 
 
-def _largest_offered(service: str) -> Size | None:
+def _largest_listed(picture: Picture) -> Iterator[_Offer]:
     """A server that refuses the full size lists those that it has."""
-    with suppress(UnshelveError):
-        information, _, _ = fetch_json(f"{service}/info.json")
-        return max(filter(None, map(size, nodes(information, "sizes"))), default=None)
-    return None
+    try:
+        information, _, _ = fetch_json(f"{picture.service}/info.json")
+    except UnshelveError:
+        return
+    if largest := max(filter(None, map(size, nodes(information, "sizes"))), default=None):
+        url = f"{picture.service}/full/{largest[0]},{largest[1] if picture.service_version == 3 else ''}/0/default.jpg"
+        yield _Offer(url, picture.crop, picture.rotation, size(information))
 
 
-def _fetch(url: str, is_cut: bool, picture: Picture, file: IO[bytes]) -> _Candidate:
-    answer = outgoing().get(url, file, _LIMITS, "image/*, */*;q=0.1")
+def _fetch(offer: _Offer, file: IO[bytes]) -> _Candidate:
+    answer = outgoing().get(offer.url, file, _LIMITS, "image/*, */*;q=0.1")
     file.flush()
-    shape = page_sizes(Path(file.name), url)[0]
-    suffix = _SUFFIXES.get(answer.headers.get("content-type", ""), "")
-    if is_cut:
-        return _Candidate(file, suffix, shape, None, 0)
-    crop = picture.crop.as_share_of(picture.size or shape).in_pixels_of(shape) if picture.crop else None
-    return _Candidate(file, suffix, shape, crop, picture.rotation)
+    shape = page_sizes(Path(file.name), offer.url)[0]
+    if not all(shape):
+        raise UnreadableFile(f"{offer.url} is a damaged image.")
+    crop = offer.crop.as_share_of(offer.full_size or shape).in_pixels_of(shape) if offer.crop else None
+    return _Candidate(file, _SUFFIXES.get(answer.headers.get("content-type", ""), ""), shape, crop, offer.rotation)
 
 
 def _cut(candidate: _Candidate) -> tuple[BytesIO, Size]:

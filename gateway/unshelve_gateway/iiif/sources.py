@@ -19,11 +19,19 @@ from unshelve_gateway.outgoing.client import Limits, outgoing
 _LIMITS = Limits(most_bytes=64 * 2**20, seconds=120)
 _ACCEPT = "application/ld+json, application/json, */*;q=0.1"
 _DIRECTIONS = ("left-to-right", "right-to-left", "top-to-bottom", "bottom-to-top")
-_ELEMENTS: dict[str, DublinCoreElement] = {
-    **{name: element for element in DUBLIN_CORE_ELEMENTS for name in (element, f"{element}s")},
-    **dict.fromkeys(["author", "authors"], "creator"),
-    **dict.fromkeys(["date created", "date statement", "publication date", "year", "year of publication"], "date"),
-    **dict.fromkeys(["shelfmark", "call number", "reference"], "identifier"),
+_OTHER_LABELS: dict[DublinCoreElement, str] = {
+    "title": "full title, titel, titre, título",
+    "creator": "author, authors, artist, autor, auteur, verfasser",
+    "subject": "topic, keywords, schlagwort, sujet, materia",
+    "description": "abstract, zusammenfassung",
+    "date": "date created, date statement, publication date, publish date, year, jahr, erscheinungsjahr, fecha",
+    "identifier": "shelfmark, call number, reference, signatur, cote, signatura",
+    "language": "sprache, langue, idioma",
+}
+_ELEMENTS = {
+    label: element
+    for element in DUBLIN_CORE_ELEMENTS
+    for label in (element, f"{element}s", *_OTHER_LABELS.get(element, element).split(", "))
 }
 """By the label of a `metadata` entry. The others stay in the manifest, which is kept as the document's original."""
 

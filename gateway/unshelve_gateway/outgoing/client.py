@@ -23,6 +23,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING = (408, 429, 500, 502, 503, 504)
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
 _MOST_TRIES_ON_REQUEST = 10
+_LONGEST_WAIT = 24 * 3600
 _TIMEOUTS = {"connect": 10, "read": 60, "write": 60}
 _AGENT = f"Unshelve/{version('unshelve')}"
 
@@ -42,12 +43,11 @@ class Answer:
 
     @property
     def seconds_to_wait(self) -> float | None:
-        """What `Retry-After` asks for, in seconds or as a date."""
+        """What `Retry-After` asks for, in seconds or as a date, up to a day."""
         given = self.headers.get("retry-after", "")[:40]
-        if given.isdecimal():
-            return float(given)
         with suppress(ValueError, OverflowError):
-            return max(mktime_tz(date) - time.time(), 0) if (date := parsedate_tz(given)) else None
+            seconds = mktime_tz(date) - time.time() if (date := parsedate_tz(given)) else int(given)
+            return min(max(seconds, 0), _LONGEST_WAIT)
         return None
 
 

@@ -1,11 +1,13 @@
 """Bringing the index up to date with the pages that are marked."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, delete, func, insert, or_, select
 
 from unshelve.choices import Layer
@@ -44,8 +46,11 @@ def index_marked(*conditions: ColumnElement[bool]) -> bool:
         with _turn:
             postings(db.connection()).take_turn()
             marks = dict(db.exec(marked).all())
-            if entries := _entries(db, set(marks.values())):
-                _save(db, entries)
+            try:
+                _save(db, _entries(db, set(marks.values())))
+            except IntegrityError as error:
+                logging.warning("A page was removed while it was being indexed, so its batch waits: %s", error.orig)
+                return False
             db.exec(delete(MarkRow).where(col(MarkRow.id).in_(marks)))
             db.commit()
     return len(marks) == _PAGES_A_BATCH
@@ -90,6 +95,8 @@ def _entry(page: PageRow, project_id: str, layers: Layers, writing: Writing) -> 
 
 
 def _save(db: Session, entries: Sequence[_Entry]) -> None:
+    if not entries:
+        return
     serials = _serials(db, {entry.page.document_id: entry.project_id for entry in entries})
     by_id = {serials[entry.page.document_id] << PAGE_BITS | entry.page.number: entry for entry in entries}
     # An entry that is in the way belongs to a page that has moved, and is marked itself.

@@ -1,7 +1,7 @@
 """Marking pages to be indexed, in the transaction that changes them."""
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, insert, select
+from sqlmodel import Session, col, exists, insert, or_, select
 
 from unshelve_gateway.documents.tables import DocumentRow, PageRow
 from unshelve_gateway.search.tables import PAGE_BITS, EntryRow, MarkRow
@@ -12,14 +12,10 @@ def reindex_page(db: Session, page: PageRow) -> None:
 
 
 def reindex_document(db: Session, document_id: str) -> None:
-    """After its pages have been renumbered."""
+    """After its pages have been renumbered. One that is marked may just now be getting indexed under its old number."""
     number = select(col(EntryRow.id) % 2**PAGE_BITS).where(EntryRow.page_id == PageRow.id).scalar_subquery()
-    _mark(
-        db,
-        col(PageRow.document_id) == document_id,
-        col(PageRow.layout).is_not(None),
-        number.is_distinct_from(PageRow.number),
-    )
+    moved = or_(number.is_distinct_from(PageRow.number), exists().where(col(MarkRow.page_id) == PageRow.id))
+    _mark(db, col(PageRow.document_id) == document_id, col(PageRow.layout).is_not(None), moved)
 
 
 def reindex_project(db: Session, project_id: str) -> None:

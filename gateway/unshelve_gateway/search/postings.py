@@ -50,6 +50,8 @@ class _Gin:
         rows = [{"id": entry, "terms": _within_limit(own)} for entry, own in terms.items()]
         statement = "INSERT INTO search_terms VALUES (:id, array_to_tsvector(string_to_array(:terms, ' ')))"
         self._connection.execute(text(statement), rows)
+        # New terms wait in a list that every search would have to read through.
+        self._connection.exec_driver_sql("SELECT gin_clean_pending_list('ix_search_terms')")
 
     def matching(self, clauses: Sequence[Clause], ids: range, count: int) -> Sequence[int]:
         # The planner cannot know how rare a term is, and would check page after page in the hope of early hits.

@@ -33,7 +33,8 @@ class Sheet(NamedTuple):
         """One on each line, around the words that the span touches."""
         first = self.text.count(" ", 0, start) + self.text.count("\n", 0, start)
         for part in self.text[start:end].split("\n"):
-            corners = self.corners[4 * first : 4 * (first := first + part.count(" ") + 1)]
+            after = first + part.count(" ") + 1
+            corners, first = self.corners[4 * first : 4 * after], after
             yield Box(min(corners[0::4]), min(corners[1::4]), max(corners[2::4]), max(corners[3::4]))
 
 

@@ -2,12 +2,12 @@
 
 A page is a bare set of terms, without positions. Each kind has its own first character:
 
-    word       a key
-    ~word      a plain key, where it differs
-    <wor       a beginning, as short ones would take too long to expand
-    #3fa9cnex  the hash of a word, and the next one's beginning, which keep a phrase of common words fast
-    ^...       any of these, where only a superseded layer has it
-    @id        the project
+    word        a key
+    ~word       a plain key, where it differs
+    <wor        a beginning, as short ones would take too long to expand
+    #3fa9cnext  the hash of a word, and the next one, which keep a phrase of common words fast
+    ^...        any of these, where only a superseded layer has it
+    @id         the project
 """
 
 import re
@@ -62,10 +62,13 @@ def _neighbours(tokens: Tokens) -> Iterator[tuple[str, str]]:
 
 
 def _clauses_of(phrase: list[Slot], exact: bool) -> Iterator[Clause]:
-    for slot, following in zip(phrase, [*phrase[1:], None], strict=True):
-        if following and not slot.is_prefix:
-            yield _pair_clause(slot, following)
-        if exact or slot.is_prefix or not following:  # Otherwise the pair says all that there is to say.
+    paired = set()
+    for place, (first, second) in enumerate(pairwise(phrase)):
+        if not first.is_prefix:
+            paired |= {place, place + 1}
+            yield _pair_clause(first, second)
+    for place, slot in enumerate(phrase):
+        if place not in paired or (exact and not slot.is_prefix):  # A pair says all but the diacritics.
             yield _word_clause(slot, exact)
 
 
@@ -78,15 +81,15 @@ def _word_clause(slot: Slot, exact: bool) -> Clause:
 
 def _pair_clause(first: Slot, second: Slot) -> Clause:
     """Where both have many near spellings, one of the two must be as it was typed."""
-    firsts, beginnings = first.plains, {plain[:_SHORT] for plain in second.plains}
-    pairs: Iterable[tuple[str, str]] = product(firsts, beginnings)
-    if len(firsts) * len(beginnings) > _MOST_PAIRS_A_CLAUSE:
-        pairs = [*product(firsts, [second.typed]), *product([first.typed], beginnings)]
-    return {term + "*" * (second.is_prefix and len(second.typed) < _SHORT) for term in _pairs(pairs)}
+    firsts, seconds = first.plains, second.plains
+    pairs: Iterable[tuple[str, str]] = product(firsts, seconds)
+    if len(firsts) * len(seconds) > _MOST_PAIRS_A_CLAUSE:
+        pairs = [*product(firsts, [second.typed]), *product([first.typed], seconds)]
+    return {term + "*" * second.is_prefix for term in _pairs(pairs)}
 
 
 def _pairs(pairs: Iterable[tuple[str, str]]) -> list[str]:
-    hashed = _safe([f"{crc32(first.encode()) & 0xFFFFF:05x}{second[:_SHORT]}" for first, second in pairs])
+    hashed = _safe([f"{crc32(first.encode()) & 0xFFFFF:05x}{second}" for first, second in pairs])
     return [f"#{each}" for each in hashed]
 
 

@@ -88,7 +88,7 @@ def _schedule(delivery: DeliveryRow, answer: Answer | None) -> None:
         delivery.status, delivery.next_attempt = "failed", None
     else:
         asked = answer.seconds_to_wait if answer else None
-        pause = _PAUSES[delivery.attempts - 1] * random.uniform(0.9, 1.1) if asked is None else min(asked, _PAUSES[-1])
+        pause = _PAUSES[delivery.attempts - 1] * random.uniform(0.9, 1.1) if asked is None else asked
         delivery.next_attempt = now() + timedelta(seconds=max(pause, 1))
 
 
