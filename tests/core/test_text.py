@@ -2,7 +2,8 @@ import pytest
 
 from unshelve_core.error_rates import confusions, error_rates
 from unshelve_core.errors import UnreadableFile
-from unshelve_core.text import decode, nfd, split_lines, tidy, words
+from unshelve_core.messages.orthography import Orthography
+from unshelve_core.text import decode, nfd, split_lines, tidy, words, writing_of
 
 
 def test_compatibility_forms_are_never_folded():
@@ -36,3 +37,25 @@ def test_a_windows_file_reads_as_a_clean_one():
 def test_another_encoding_is_refused_by_name(encoding):
     with pytest.raises(UnreadableFile, match=r"a\.txt is not UTF-8"):
         decode("one\ncafé".encode(encoding), "a.txt")
+
+
+def test_signs_are_letters_at_a_words_edge_only_where_the_orthography_says_so():
+    text = "'nika k·!ā, 'ma' ts'"
+    assert writing_of(Orthography()).words(text) == words(text) == ["nika", "k", "ā", "ma", "ts"]
+    assert writing_of(Orthography(apostrophes=("'", "·", "!"))).words(text) == ["'nika", "k·!ā", "'ma'", "ts'"]
+    assert writing_of(Orthography(alphabet=("ts'",))).words(text) == ["nika", "k", "ā", "ma", "ts'"]
+
+
+def test_equal_spellings_have_one_key_in_any_order_of_marks():
+    writing = writing_of(Orthography(equivalents=(("\u0332", "\u0320"), ("\u0331", "\u0320"))))
+    assert len({writing.key(word) for word in ("Ṯá\u0332", "t\u0320a\u0331\u0301", "t\u0332a\u0301\u0320")}) == 1
+    assert len({writing.key(word) for word in ("ſ", "s", "ß", "ss", "kʷ", "kw")}) == 6
+
+
+def test_capitals_can_be_letters_of_their_own():
+    assert writing_of(Orthography(case_matters=True)).key("ɔrI") == "ɔrI" != writing_of(Orthography()).key("ɔrI")
+
+
+def test_a_marked_letter_of_the_alphabet_sorts_as_its_own_and_other_marks_last():
+    ordered = ["oko", "óko", "oto", "ọka", "ọ́kọ", "ọta"]
+    assert sorted(set(ordered), key=writing_of(Orthography(alphabet=tuple("akoọt"))).sort_key) == ordered

@@ -1,24 +1,13 @@
 import sys
 
-import pytest
-from fastapi.testclient import TestClient
-
+from unshelve_core.store import new_id
 from unshelve_core.text import nfd
-from unshelve_lexicon.app import create_app
-
-TOKEN = "a-token-for-the-tests"
-
-
-@pytest.fixture
-def lexicon(tmp_path, monkeypatch):
-    monkeypatch.setenv("UNSHELVE_HOME", str(tmp_path))
-    monkeypatch.setenv("UNSHELVE_SERVICE_TOKEN", TOKEN)
-    return TestClient(create_app(), headers={"Authorization": f"Bearer {TOKEN}"})
 
 
 def counts(lexicon, texts, words, word_list=()):
-    lexicon.put("/v1/automata/one", json={"texts": texts, "word_list": word_list}).raise_for_status()
-    return [entry["count"] for entry in lexicon.post("/v1/automata/one/look-up", json={"words": words}).json()]
+    address = f"/v1/automata/{new_id()}"
+    lexicon.put(address, json={"texts": texts, "word_list": word_list}).raise_for_status()
+    return [entry["count"] for entry in lexicon.post(f"{address}/look-up", json={"words": words}).json()]
 
 
 def test_unicode_forms_and_capitals_are_one_entry(lexicon):

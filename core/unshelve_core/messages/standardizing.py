@@ -40,9 +40,14 @@ class PairTable(Frozen):
 
 
 class Pairs(Frozen):
-    """The body of `PUT …/rules`, which answers with a `Standardizer`."""
+    """The body of `PUT …/rules`, which answers with `CompiledRules`."""
 
     pairs: list[SpellingPair] = Field(min_length=1)
+
+
+class CompiledRules(Frozen):
+    standardizer: Standardizer
+    notes: list[str]
 
 
 class Examples(Pairs):

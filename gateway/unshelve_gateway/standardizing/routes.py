@@ -8,7 +8,7 @@ from unshelve.connection import path
 from unshelve.schemas.jobs import Job, Minutes
 from unshelve.schemas.lexicon import StandardizeRequest
 from unshelve_core.errors import Conflict, InvalidInput
-from unshelve_core.messages.standardizing import Examples, Pairs, PairTable, ReadPairs, Standardizer
+from unshelve_core.messages.standardizing import CompiledRules, Examples, Pairs, PairTable, ReadPairs, Standardizer
 from unshelve_gateway.dependencies import Db, TheProject
 from unshelve_gateway.dictionary.calls import headwords, stored
 from unshelve_gateway.jobs.once import DbOnce
@@ -41,8 +41,8 @@ def start_standardizing(
     if rules:
         table = _read(rules, columns)
         address = path("standardizers", job.id, "rules")
-        project.standardizer = LEXICON.call("PUT", address, Standardizer, Pairs(pairs=table.pairs))
-        job.notes = table.notes
+        compiled = LEXICON.call("PUT", address, CompiledRules, Pairs(pairs=table.pairs))
+        project.standardizer, job.notes = compiled.standardizer, table.notes + compiled.notes
     get_standardizer(project)
     return submit(db, job)
 

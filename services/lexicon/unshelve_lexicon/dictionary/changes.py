@@ -1,7 +1,7 @@
 """Adding, editing and removing entries. Each function runs inside its caller's transaction."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from hashlib import blake2b
 
 from unshelve_core.errors import InvalidInput, NotFound
@@ -40,11 +40,12 @@ class Import:
                 if len(self._rejected) < MOST_REPORTED:
                     self._rejected.append(Rejected(where=_where(draft.source), text=draft.excerpt, reason=str(error)))
 
-    def remove_the_rest(self) -> None:
-        """Remove what the origin gave before and gives no longer, unless a person has edited it."""
+    def remove_the_rest(self, page_ids: Set[str]) -> None:
+        """Remove what these pages gave before and give no longer, unless a person has edited it."""
         for entry_id, came_as, is_edited in self._tables.from_origin(self._origin):
-            if not is_edited and came_as not in self._taken:
-                self._tables.remove(self._tables.get(entry_id))
+            entry = None if is_edited or came_as in self._taken else self._tables.get(entry_id)
+            if entry and any(place.page_id in page_ids for place in entry.source.places[:1]):
+                self._tables.remove(entry)
                 self._counts["removed"] += 1
 
     def report(self, format: str, notes: list[str]) -> ImportReport:

@@ -82,8 +82,13 @@ def finish(draft: Draft) -> Entry:
         raise Unusable("It has no headword.")
     if max(map(len, (headword, *variants))) > LONGEST_HEADWORD:
         raise Unusable(f"Its headword or a variant is longer than the limit of {LONGEST_HEADWORD} characters.")
-    part = _clean(draft.part_of_speech or (draft.senses[0].part_of_speech if draft.senses else ""))
-    senses = [sense for each in draft.senses if (sense := _sense(each, part))]
+    senses = [sense for each in draft.senses if (sense := _sense(each))]
+    firsts = (draft, *draft.senses[:1], *senses[:1])
+    part = _clean(next((each.part_of_speech for each in firsts if each.part_of_speech.strip()), ""))
+    if part:
+        senses = [
+            each.model_copy(update={"part_of_speech": ""}) if each.part_of_speech == part else each for each in senses
+        ]
     pronunciation = _clean(draft.pronunciation)
     return Entry(
         headword=headword,
@@ -95,15 +100,15 @@ def finish(draft: Draft) -> Entry:
     )
 
 
-def _sense(draft: SenseDraft, entry_part: str) -> Sense | None:
+def _sense(draft: SenseDraft) -> Sense | None:
     glosses, definitions = _by_language(draft.glosses), _joined(draft.definitions)
     examples = [
         Example(text=text, translations=_joined(each.translations))
         for each in draft.examples
         if (text := _clean(each.text))
     ]
-    part = "" if (part := _clean(draft.part_of_speech)) == entry_part else part
-    if glosses or definitions or examples or part:
+    if glosses or definitions or examples:
+        part = _clean(draft.part_of_speech)
         return Sense(glosses=glosses, definitions=definitions, part_of_speech=part, examples=examples)
     return None
 
@@ -117,8 +122,8 @@ def _clean(text: str) -> str:
 
 
 def _items(texts: Iterable[str]) -> list[str]:
-    parts = (part for text in texts for part in (_ITEM.findall(text) if ";" in text else (text,)))
-    return list(dict.fromkeys(filter(None, map(_clean, parts))))
+    text = "; ".join(texts)
+    return list(dict.fromkeys(filter(None, map(_clean, _ITEM.findall(text) if ";" in text else (text,)))))
 
 
 def _grouped(texts: list[Translated]) -> list[tuple[str, list[str]]]:

@@ -60,7 +60,7 @@ def _choose(files: list[File], options: ImportOptions) -> tuple[str, Reading]:
     if not files:
         raise UnreadableFile("The ZIP holds no file.")
     formats = {file: _format_of(file, options) for file in files}
-    lead = min(files, key=lambda file: (formats[file] != options.format, [*FORMATS, None].index(formats[file])))
+    lead = min(files, key=lambda file: [options.format or "", *FORMATS, None].index(formats[file]))
     name = options.format or formats[lead]
     if name is None:
         raise UnreadableFile(f"{lead.name} is in none of the formats {', '.join(FORMATS)}. Save it in one of them.")

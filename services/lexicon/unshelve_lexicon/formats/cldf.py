@@ -80,11 +80,11 @@ def _text(value: Any) -> str:
 
 
 def _further(reading: Reading, table: str, row: Row, *fields: str) -> dict[str, list[Translated]]:
-    """The cells for which CLDF has no term, by what their names mean in a table's header."""
+    """The cells for which CLDF has no term, by their names. Dictionaria's `alt_translation` is of the first field."""
     found: dict[str, list[Translated]] = {field: [] for field in fields}
     for name, value in row.items():
         if value and name and name not in (*_USED[table], _SENSE_IDS):
-            column = column_named(name.replace("alt_translation", "definition:x-alt").replace("Dialectal_", ""))
+            column = column_named(name.replace("alt_translation", f"{fields[0]}:x-alt").replace("Dialectal_", ""))
             if column.field in found:
                 found[column.field].append((column.language or reading.gloss_language, _text(value)))
             else:
@@ -92,11 +92,17 @@ def _further(reading: Reading, table: str, row: Row, *fields: str) -> dict[str, 
     return found
 
 
+def _is_exported(row: Row) -> bool:
+    """Whether it has a column for each language, and CLDF's own column merely repeats one of them."""
+    return any(name.startswith(("Gloss_", "Example_Translation_")) and column_named(name).language for name in row)
+
+
 def _examples(reading: Reading, rows: list[Row]) -> dict[str, list[ExampleDraft]]:
     examples = defaultdict(list)
     for row in rows:
         translations = _further(reading, "ExampleTable", row, "example translation")["example translation"]
-        translations = translations or [(reading.gloss_language, _text(row.get("translatedText")))]
+        if not _is_exported(row):
+            translations.append((reading.gloss_language, _text(row.get("translatedText"))))
         senses = [each.strip() for each in _text(row.get(_SENSE_IDS)).split(";") if each.strip()]
         reading.pass_over([] if senses else ["an example of no sense"])
         for sense in senses:
@@ -105,11 +111,9 @@ def _examples(reading: Reading, rows: list[Row]) -> dict[str, list[ExampleDraft]
 
 
 def _sense(reading: Reading, row: Row, examples: list[ExampleDraft]) -> SenseDraft:
-    """The description is a definition, unless it was only put together from the other cells."""
-    cells = _further(reading, "SenseTable", row, "gloss", "definition", "part of speech")
+    cells = _further(reading, "SenseTable", row, "definition", "gloss", "part of speech")
     definitions, description = cells["definition"], _text(row["description"])
-    is_made = any(name.startswith(("Gloss_", "Definition_")) and column_named(name).language for name in row)
-    if not is_made:
+    if not _is_exported(row):
         definitions = [(reading.gloss_language, description), *definitions]
     return SenseDraft(cells["gloss"], definitions, ", ".join(text for _, text in cells["part of speech"]), examples)
 

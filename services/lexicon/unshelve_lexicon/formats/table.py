@@ -125,7 +125,7 @@ class _Table:
                     sense.glosses.append((str(language), cell))
                 case "definition":
                     sense.definitions.append((str(language), cell))
-                case "variants":
+                case "variants" if cell not in draft.variants:
                     draft.variants.append(cell)
                 case "part of speech":
                     draft.part_of_speech = cell

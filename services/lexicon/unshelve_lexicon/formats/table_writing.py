@@ -75,4 +75,4 @@ def _cells(entry: Entry) -> Iterator[dict[str, str]]:
                 "sense part of speech": sense.part_of_speech,
                 "example": example.text,
             }
-            sense = sense.model_copy(update={"definitions": {}})  # A repeated gloss is dropped, but this would grow.
+            sense = Sense(part_of_speech=sense.part_of_speech)

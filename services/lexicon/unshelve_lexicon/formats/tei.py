@@ -29,7 +29,7 @@ def read(reading: Reading) -> Iterator[Draft]:
         holders = list(entry.iter(str(entry.tag), "hom", "sense"))
         reading.pass_over(str(part.tag) for holder in holders for part in holder if part.tag not in _KEPT)
         forms = entry.xpath("form[@type = 'lemma']/orth") + entry.xpath("orth | form//orth")
-        headword, *variants = map(xml.text_of, forms) if forms else [""]
+        headword, *variants = map(xml.text_of, dict.fromkeys(forms)) if forms else [""]
         senses = [_sense(holder, reading.gloss_language) for holder in holders]
         pronunciation = xml.text_of(entry.find("form//pron"))
         yield Draft(

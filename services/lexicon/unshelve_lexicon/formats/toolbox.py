@@ -22,7 +22,7 @@ def read(reading: Reading) -> Iterator[Draft]:
         if marker in ("lx", "se"):
             yield from [draft] if draft else []
             draft = Draft(reading.file.source(line), text, senses=[SenseDraft()])
-        elif text.strip() and marker[0] != "_" and not (draft and _take(draft, marker, text)):
+        elif (text.strip() or marker == "ps") and marker[0] != "_" and not (draft and _take(draft, marker, text)):
             reading.pass_over([f"\\{marker}"])
     yield from [draft] if draft else []
 
@@ -46,7 +46,7 @@ def _take(draft: Draft, marker: str, text: str) -> bool:
             draft.variants.append(text)
         case "ph" if not draft.pronunciation:
             draft.pronunciation = text
-        case "ps" if not draft.part_of_speech:
+        case "ps" if not draft.part_of_speech and len(draft.senses) == 1:
             draft.part_of_speech = text
         case "ps":
             _fresh_sense(draft).part_of_speech = text
@@ -82,16 +82,18 @@ def write(entries: Entries, path: Path, _language: str) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write("\\_sh v3.0  400  MDF 4.0\n")
         for entry in entries():
-            file.write("\n" + "".join(f"\\{marker} {text}\n" for marker, text in _entry_fields(entry) if text))
+            file.write("\n" + "".join(f"\\{marker} {text}\n" for marker, text in _entry_fields(entry)))
 
 
 def _entry_fields(entry: Entry) -> Iterator[tuple[str, str]]:
-    yield from [("lx", entry.headword), ("ph", entry.pronunciation), *(("va", each) for each in entry.variants)]
-    yield "ps", (part := entry.part_of_speech)
+    variants, part = (("va", each) for each in entry.variants), entry.part_of_speech
+    yield from (
+        field for field in (("lx", entry.headword), ("ph", entry.pronunciation), *variants, ("ps", part)) if field[1]
+    )
     for number, sense in enumerate(entry.senses, 1):
+        yield from [("sn", str(number))] * (len(entry.senses) > 1)
         if part != (sense.part_of_speech or entry.part_of_speech):
             yield "ps", (part := sense.part_of_speech or entry.part_of_speech)
-        yield "sn", str(number) if len(entry.senses) > 1 else ""
         yield from ((_marker("g", language), "; ".join(glosses)) for language, glosses in sense.glosses.items())
         yield from ((_marker("d", language), text) for language, text in sense.definitions.items())
         for example in sense.examples:

@@ -18,8 +18,9 @@ from unshelve_lexicon.language.model import Model
 
 # There are some thirty ways to add or replace a letter, and one way to drop, double or swap it.
 _TYPING = Costs(missing=0.62, swapped=0.62, doubled=0.7, mark=0.45)
+_WRONG_MUTATION = 0.4
 _NATS_A_COST = 8.4
-_NATS_OF_DOUBT = 0.0
+_NATS_OF_DOUBT = 1.0
 """What a rival must gain, beyond its slip, before a known word is called wrong."""
 _REACH, _REACH_OF_KNOWN = 2, 1
 _MOST_NEAR, _MOST_RIVALS, _MOST_SUGGESTIONS = 300, 30, 5
@@ -71,17 +72,21 @@ class Checker:
         around[:, width - 1] = rivals
         total = np.zeros(len(places))
         for step in range(width):
-            in_sentence = (around[:, width - 1 : width - 1 + step] != BOUNDARY).all(axis=1)
-            total[in_sentence] += np.log(self._model.probabilities(around[in_sentence, step : step + width]))
+            # An unknown word after it is likely an error too, and would favour whichever rival is the rarest.
+            tells = (around[:, width - 1 : width - 1 + step] != BOUNDARY).all(axis=1)
+            tells &= around[:, width - 1 + step] != UNKNOWN
+            total[tells] += np.log(self._model.probabilities(around[tells, step : step + width]))
         return total
 
     def _find_rivals(self, key: str) -> _Rivals:
         is_known = self._model.symbol(key) != UNKNOWN
         reach = _REACH_OF_KNOWN if is_known else _REACH
         near = self._trie.numbers_near(key, _TYPING, reach, _MOST_NEAR) if len(key) <= _LONGEST_WORD else []
-        near = near or [(0, self._model.symbol(key) - FIRST_WORD)] * is_known
-        symbols = np.array([number for _, number in near], np.int64) + FIRST_WORD
-        slips = -_NATS_A_COST * np.array([cost for cost, _ in near])
+        costs = {FIRST_WORD + number: cost for cost, number in near}
+        if is_known:
+            symbol = self._model.symbol(key)
+            costs |= {symbol: 0, **dict.fromkeys(self._model.mutations_of(symbol), _WRONG_MUTATION)}
+        symbols, slips = np.array(list(costs), np.int64), -_NATS_A_COST * np.array(list(costs.values()))
         promise = np.where(slips == 0, np.inf, slips + np.log(self._model.commonness[symbols]))
         best = np.argsort(-promise, kind="stable")[:_MOST_RIVALS]
         return _Rivals(symbols[best], slips[best])

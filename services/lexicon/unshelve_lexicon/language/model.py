@@ -33,7 +33,7 @@ class Model:
         counts = np.bincount(corpus.text, minlength=FIRST_WORD + len(keys))[FIRST_WORD:]
         weights = dict(zip(keys, (counts + _LISTED_WEIGHT * np.array(corpus.listed)).tolist(), strict=True))
         weights = {key: weight for key, weight in weights.items() if weight}
-        mutator = Mutator(settings.mutations, writing)
+        self._mutator = mutator = Mutator(settings.mutations, writing)
         self._analyses = mutator.analyse(weights)
         self.keys = sorted(weights.keys() | self._analyses.keys())
         self._symbols = {key: symbol for symbol, key in enumerate(self.keys, FIRST_WORD)}
@@ -52,6 +52,13 @@ class Model:
     def shown(self, symbol: int) -> str:
         key = self.keys[symbol - FIRST_WORD]
         return self._shown.get(key) or nfc(key)
+
+    def mutations_of(self, symbol: int) -> list[int]:
+        """The other forms of its radical."""
+        key = self.keys[symbol - FIRST_WORD]
+        radical = self._analyses.get(key, (key, 0))[0]
+        forms = [form for form, kind in self._mutator.forms(radical) if self._analyses.get(form) == (radical, kind)]
+        return [self._symbols[form] for form in (radical, *forms) if form != key]
 
     def beginning_with(self, prefix: str) -> range:
         start, end = (bisect_left(self.keys, each) for each in (prefix, prefix + chr(0x10FFFF)))

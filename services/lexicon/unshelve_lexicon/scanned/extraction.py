@@ -28,7 +28,7 @@ def extract(tables: Tables, request: ExtractEntries) -> Extraction:
     drafts, notes = _read(request)
     taking = Import(tables, request.document_id)
     taking.take(drafts)
-    taking.remove_the_rest()
+    taking.remove_the_rest({page.id for page in request.pages})
     report = taking.report("scan", notes)
     if request.options.preview:
         tables.undo()
@@ -51,7 +51,7 @@ def _read(request: ExtractEntries) -> tuple[list[Draft], list[str]]:
     lines, furniture = set_lines(request.pages)
     whole = "\n".join(line.printed.text for line in lines)
     # The entries that the layout alone sets apart teach the labels, which then show where the others begin.
-    rough = _Grammar(patterns, given, [_text(entry, whole) for entry in entries_of(lines, lambda *_: False)])
+    rough = _Grammar(patterns, given, [entry[0].printed.text for entry in entries_of(lines, lambda *_: False)])
     entries = entries_of(lines, rough.is_start)
     texts = [_text(entry, whole) for entry in entries]
     grammar = _Grammar(patterns, given, texts)

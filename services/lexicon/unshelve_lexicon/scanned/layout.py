@@ -54,9 +54,11 @@ def set_lines(pages: Sequence[PrintedPage]) -> tuple[list[SetLine], list[SetLine
 def entries_of(lines: list[SetLine], looks_like_start: Callable[[str, str], bool]) -> list[list[SetLine]]:
     """`looks_like_start` judges a line after another by their texts, where the layout does not tell."""
     indents_start = _indents_start(lines)
+    with_indents = {(line.page.id, line.column) for line in lines if line.is_indented}
     entries = [lines[:1]] if lines else []
     for before, line in pairwise(lines):
-        if indents_start is None:
+        is_even = (line.page.id, line.column) not in with_indents
+        if indents_start is None or (indents_start and is_even):
             is_start = _follows_end(before, line) or looks_like_start(before.printed.text, line.printed.text)
             is_start = is_start and not line.is_indented
         else:

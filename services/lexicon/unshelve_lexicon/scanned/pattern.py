@@ -21,7 +21,7 @@ _PIECE = regex.compile(r" ?(?P<open>[\[(/])\{(?P<field>\w*)\}(?P<close>[\])/])|\
 _AS_READ = {".": "[.,]", ",": "[,.]", ":": "[:;]", ";": "[;:]", "[": r"[\[({]", "]": r"[\])}]", " ": " "}
 _AS_READ |= {**dict.fromkeys("-–—", "[-–—]+"), **dict.fromkeys("'‘’\"“”", "['‘’\"“”]")}
 _SECONDS_AN_ENTRY = 1
-ANY_TAG = r"\S+?"
+_ANY_TAG = r"\S+?"
 
 
 class Pattern:
@@ -41,10 +41,11 @@ class Pattern:
 
     def compile(self, tags: Collection[str] | None) -> regex.Pattern[str]:
         """With these parts of speech, with any word in their place (None), or with none."""
-        alternatives = ANY_TAG if tags is None else "|".join(map(regex.escape, sorted(tags, key=len, reverse=True)))
+        if tags is not None and not tags and "pos" in self.fields:
+            return Pattern(regex.sub(r" ?[\[(/]?\{pos\}[\])/]?[.,]?", "", self.template)).compile(None)
+        alternatives = _ANY_TAG if tags is None else "|".join(map(regex.escape, sorted(tags, key=len, reverse=True)))
         body = "".join(_expression(piece, alternatives) for piece in self._body)
-        end = "".join(f"(?:{_expression(piece, alternatives)})?" for piece in self._end)
-        return regex.compile(regex.sub(r" \(\?P<pos>\)[^ ]*(?= )", "", body) + end)
+        return regex.compile(body + "".join(f"(?:{_expression(piece, alternatives)})?" for piece in self._end))
 
 
 def parts(expression: regex.Pattern[str], text: str) -> dict[str, str] | None:

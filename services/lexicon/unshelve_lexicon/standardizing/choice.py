@@ -95,7 +95,7 @@ def _candidates(memory: Memory, word: str, guesses: Guesses) -> Iterator[tuple[s
     for text, count in given.items():
         totals[memory.small(text)] = totals.get(memory.small(text), 0) + count
     forms = [*given, *totals, *scores, *(memory.usual.get(text, text) for text in scores)] or [word]
-    for text in dict.fromkeys(each for form in forms for each in (cased_like(word, form), form)):
+    for text in dict.fromkeys([*(cased_like(word, form) for form in forms), *forms * memory.drops_capitals]):
         plain, is_guess = memory.small(text), not given
         is_known, count = plain in memory.usual, memory.counts[plain]
         yield text, [

@@ -7,7 +7,7 @@ import numpy as np
 
 from unshelve_core.messages.standardizing import SpellingPair
 from unshelve_core.search.ngrams import Ngrams, Shares
-from unshelve_core.text import Writing, nfc
+from unshelve_core.text import Writing, cased_like, nfc
 from unshelve_lexicon.language.letters import Letters
 
 _UNKNOWN = 1
@@ -33,6 +33,7 @@ class Memory:
         """The standard forms of each old word, in small letters."""
         for (old, new), count in self.as_written.items():
             self.forms[self.small(old)][new] += count
+        self.drops_capitals = any(cased_like(old, new) != new for old, new in self.as_written)
         standard = [new for _, new in pairs]
         small = {word: self.small(word) for word in {*standard}}
         self.counts = Counter(map(small.__getitem__, standard))

@@ -6,12 +6,12 @@ from fastapi import APIRouter
 
 from unshelve_core.messages import StoreId
 from unshelve_core.messages.standardizing import (
+    CompiledRules,
     Examples,
     Lesson,
     Pairs,
     PairTable,
     ReadPairs,
-    Standardizer,
     Tuned,
     Words,
 )
@@ -32,7 +32,7 @@ def standardizing_routes(store: Store) -> APIRouter:
         return read_pairs(received(store, request.file), request.columns)
 
     @router.put("/standardizers/{standardizer_id}/rules")
-    def put_rules(standardizer_id: StoreId, request: Pairs) -> Standardizer:
+    def put_rules(standardizer_id: StoreId, request: Pairs) -> CompiledRules:
         """Compiled rules are kept once loaded, so other rules need another id."""
         return compile_rules(store, standardizer_id, request.pairs)
 

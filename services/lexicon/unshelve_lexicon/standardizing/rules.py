@@ -1,12 +1,12 @@
 """A table of rules as a transducer: in NFD, from the left, the longest rule first, in one pass."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from unshelve_core.errors import InvalidInput, TooLarge
-from unshelve_core.messages.standardizing import SpellingPair, Standardizer
+from unshelve_core.messages.standardizing import CompiledRules, SpellingPair, Standardizer
 from unshelve_core.store import Store
 from unshelve_core.text import cased_like, nfc, nfd
 from unshelve_lexicon.openfst import load_pynini
@@ -14,36 +14,34 @@ from unshelve_lexicon.openfst import load_pynini
 _CUT, _READ = "\x01", "\x02"
 """A cut stands before each piece of the input. The output has a `_READ` for each of that piece's characters."""
 _MOST_RULES, _LONGEST_RULE = 10_000, 40
+_MOST_NOTES = 20
 
 
 def _key(standardizer_id: str) -> str:
     return f"standardizers/{standardizer_id}/rules.fst"
 
 
-def compile_rules(store: Store, standardizer_id: str, pairs: list[SpellingPair]) -> Standardizer:
+def compile_rules(store: Store, standardizer_id: str, pairs: list[SpellingPair]) -> CompiledRules:
     if len(pairs) > _MOST_RULES or max(len(side) for pair in pairs for side in pair) > _LONGEST_RULE:
         raise TooLarge(
             f"A table has at most {_MOST_RULES:,} rules of {_LONGEST_RULE} characters. "
             "For a list of whole words, use `unshelve spelling learn`."
         )
-    rules = _caseless(pairs)
-    store.put(_key(standardizer_id), _transducer(load_pynini(), rules).write_to_string())
-    return Standardizer(id=standardizer_id, kind="rules", size=len(rules))
-
-
-def _caseless(pairs: Iterable[SpellingPair]) -> dict[str, str]:
-    """`Ph → F` is the rule `ph → f`. In `E → ə` the capital is a letter of its own, and stays one."""
-    rules: dict[str, str] = {}
-    for old, new in ((nfd(old), nfd(new)) for old, new in pairs):
-        if old != old.lower() and new != new.lower():
-            old, new = old.lower(), new.lower()
-        if " " in old or re.search("[\0-\x1f]", old + new):
-            raise InvalidInput(
-                f"The rule for {nfc(old)!r} holds a space or a control character. Rules apply within words."
-            )
+    rules, notes = dict[str, str](), list[str]()
+    for old, new in _caseless(pairs):
         if rules.setdefault(old, new) != new:
-            raise InvalidInput(f"Two rules disagree: {nfc(old)} becomes {nfc(rules[old])}, and {nfc(new)}. Remove one.")
-    return rules
+            notes.append(nfc(f"Two rules disagree: {old} becomes {rules[old]}, and {new}. The first is used."))
+    store.put(_key(standardizer_id), _transducer(load_pynini(), rules).write_to_string())
+    standardizer = Standardizer(id=standardizer_id, kind="rules", size=len(rules))
+    return CompiledRules(standardizer=standardizer, notes=notes[:_MOST_NOTES])
+
+
+def _caseless(pairs: Iterable[SpellingPair]) -> Iterator[SpellingPair]:
+    """`Ph → F` is the rule `ph → f`. In `E → ə` the capital is a letter of its own, and stays one."""
+    for old, new in ((nfd(old), nfd(new)) for old, new in pairs):
+        if " " in old or re.search("[\0-\x1f]", old + new):
+            raise InvalidInput(f"The rule for {nfc(old)!r} holds a space or a control sign. Rules apply within words.")
+        yield (old.lower(), new.lower()) if old != old.lower() and new != new.lower() else (old, new)
 
 
 def _transducer(pynini: Any, rules: Mapping[str, str]) -> Any:

@@ -1,0 +1,1 @@
+"""The figures of docs/lexicon.md and docs/spelling.md."""
