@@ -90,6 +90,8 @@ class Writing:
             lambda code: "" if is_diacritic(chr(code)) and chr(code) not in self._marks else code
         )
         self._rank_of = lru_cache(maxsize=65536)(self._rank)
+        self._has_groups = any(len(letter) > 1 for letter in letters)
+        self._single_ranks = _Table(lambda code: self._rank(chr(code)))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each word, in code points of `text` as it is."""
@@ -118,7 +120,10 @@ class Writing:
     def sort_key(self, text: str) -> str:
         """By letters in the alphabet's order, then by other marks, then by case. Code point order sorts it."""
         key = self.key(text)
-        ranks = "".join(map(self._rank_of, self._letter.findall(key.translate(self._significant))))
+        if self._has_groups:
+            ranks = "".join(map(self._rank_of, self._letter.findall(key.translate(self._significant))))
+        else:
+            ranks = key.translate(self._single_ranks)
         return f"{ranks}\x01{key}\x01{text.swapcase()}"
 
     def _rank(self, letter: str) -> str:

@@ -58,6 +58,7 @@ def test_the_transducer_does_what_a_scan_from_the_left_does(dictionary):
         ("\ufeffOld;New\r\nã;a\\u0320\r\n\r\náx;á̠;\r\n", None),
         ("Training,Jara,Constenla\nã,ã,a̠\náx,ã́,á̠\n", ["training", "Constenla"]),
         ("ã a̠\náx á̠\n", None),
+        ("standard,old\na̠,ã\ná̠,áx\n", None),
     ],
 )
 def test_a_table_of_pairs_as_people_save_it(dictionary, content, columns):

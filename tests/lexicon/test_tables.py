@@ -55,6 +55,11 @@ def test_each_record_that_is_not_taken_is_reported_with_its_line(dictionary):
     assert (report["records"], dictionary.pairs()) == (5, [("ka", "one")])
 
 
+def test_a_title_or_comment_in_a_table_without_a_header_is_no_entry(dictionary):
+    report = dictionary.take("a.tsv", "My words\nka\tone\n# by me\nki\ttwo\nku\n")
+    assert (dictionary.pairs(), report["rejected_count"]) == ([("ka", "one"), ("ki", "two"), ("ku",)], 2)
+
+
 def test_a_broken_file_adds_nothing(dictionary):
     with pytest.raises(UnreadableFile, match="line 30"):
         dictionary.take("a.csv", "".join(f"w{number},x\n" for number in range(29)) + 'ki,"two\nku,three\n')

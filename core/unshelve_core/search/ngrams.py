@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from unshelve_core.search.automaton import BOUNDARY, NO_STATE, Automaton
 
-Numbers, Shares = NDArray[np.int64], NDArray[np.float64]
+Numbers = NDArray[np.int64]
+Shares = NDArray[np.float64]
 NGRAM_START = 0
 _UNSEEN = -1
 

@@ -51,7 +51,7 @@ def compile_automaton(unigrams: Unigrams) -> Automaton:
         targets=letters.targets + first,
         backoffs=np.where(letters.backoffs == NO_STATE, NO_STATE, letters.backoffs + first),
     )
-    return Automaton(*map(np.concatenate, zip(words, letters, strict=True)))
+    return Automaton._make(map(np.concatenate, zip(words, letters, strict=True)))
 
 
 def _with_room_for_a_start(state: State) -> State:

@@ -8,16 +8,14 @@ from unshelve_core.errors import InvalidInput, NotFound
 from unshelve_core.messages.dictionary import MOST_REPORTED, ImportReport, Rejected
 from unshelve_core.messages.entries import Entry, Source
 from unshelve_lexicon.dictionary.drafts import Draft, Unusable, draft_of, finish
-from unshelve_lexicon.dictionary.tables import Tables
+from unshelve_lexicon.dictionary.tables import Tables, content_of
 from unshelve_lexicon.dictionary.terms import FORM
 
-_NOT_CONTENT = {"id", "source"}
-TYPED_IN = ""
+_TYPED_IN = ""
 
 
-def fingerprint(entry: Entry) -> bytes:
-    """Equal for entries that say the same, wherever they came from."""
-    return blake2b(entry.model_dump_json(exclude=_NOT_CONTENT).encode(), digest_size=12).digest()
+def _fingerprint(content: str) -> bytes:
+    return blake2b(content.encode(), digest_size=12).digest()
 
 
 class Import:
@@ -64,23 +62,24 @@ class Import:
 
     def _add(self, entry: Entry, is_distinct: bool) -> None:
         """The second of two identical homonyms has a fingerprint of its own, which is the same at every import."""
-        mark = content = fingerprint(entry)
+        content = content_of(entry)
+        mark = first = _fingerprint(content)
         if is_distinct:
-            mark += str(self._seen[content] or "").encode()
-            self._seen[content] += 1
+            mark += str(self._seen[first] or "").encode()
+            self._seen[first] += 1
             self._taken.add(mark)
-        is_new = mark not in self._edited and self._tables.add(entry, mark, self._origin)
+        is_new = mark not in self._edited and self._tables.add(entry, content, mark, self._origin)
         self._counts["added" if is_new else "there"] += 1
 
 
 def add(tables: Tables, given: Entry) -> Entry:
     """The entry as it is kept. One that is there already is returned, so the call may be repeated."""
     entry = _checked(given)
-    mark = fingerprint(entry)
+    mark = _fingerprint(content := content_of(entry))
     alike = map(tables.get, tables.under(FORM, tables.writing.key(entry.headword)))
-    if same := next((other for other in alike if fingerprint(other) == mark), None):
+    if same := next((other for other in alike if content_of(other) == content), None):
         return same
-    while (entry_id := tables.add(entry, mark, TYPED_IN)) is None:
+    while (entry_id := tables.add(entry, content, mark, _TYPED_IN)) is None:
         mark += b"+"  # An entry came in with this content, and has been edited since.
     return tables.get(entry_id)
 
@@ -89,7 +88,7 @@ def edit(tables: Tables, entry_id: int, given: Entry) -> Entry:
     """An entry keeps its source, unless another is given."""
     old = tables.get(entry_id)
     new = _checked(given if given.source != Source() else given.model_copy(update={"source": old.source}))
-    tables.replace(old, new, fingerprint(new))
+    tables.replace(old, new, _fingerprint(content_of(new)))
     return tables.get(entry_id)
 
 

@@ -83,12 +83,11 @@ def finish(draft: Draft) -> Entry:
     if max(map(len, (headword, *variants))) > LONGEST_HEADWORD:
         raise Unusable(f"Its headword or a variant is longer than the limit of {LONGEST_HEADWORD} characters.")
     senses = [sense for each in draft.senses if (sense := _sense(each))]
-    firsts = (draft, *draft.senses[:1], *senses[:1])
-    part = _clean(next((each.part_of_speech for each in firsts if each.part_of_speech.strip()), ""))
-    if part:
-        senses = [
-            each.model_copy(update={"part_of_speech": ""}) if each.part_of_speech == part else each for each in senses
-        ]
+    part = _clean(draft.part_of_speech) or _clean(draft.senses[0].part_of_speech if draft.senses else "")
+    part = part or (senses[0].part_of_speech if senses else "")
+    for place, sense in enumerate(senses):
+        if part and sense.part_of_speech == part:
+            senses[place] = sense.model_copy(update={"part_of_speech": ""})
     pronunciation = _clean(draft.pronunciation)
     return Entry(
         headword=headword,
@@ -114,7 +113,7 @@ def _sense(draft: SenseDraft) -> Sense | None:
 
 
 def _clean(text: str) -> str:
-    if not text:
+    if not text or (text.isascii() and text.isalpha() and len(text) < _LONGEST_TEXT):
         return text
     if len(text) > _LONGEST_TEXT:
         raise Unusable(f"A field is longer than the limit of {_LONGEST_TEXT:,} characters.")

@@ -1,7 +1,7 @@
 """A dictionary's tables. All of the service's SQL is here."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -34,7 +34,10 @@ COMMIT;
 """
 _SECONDS_TO_WAIT = 600
 _WRITING_CACHE_KIB, _READING_CACHE_KIB = 512_000, 2000
+_TERMS_A_BATCH = 10_000
 _LAST = chr(0x10FFFF)
+_NOT_CONTENT = {"id", "source"}
+_TermRow = tuple[int, str, int | None]
 
 
 class Tables:
@@ -45,6 +48,7 @@ class Tables:
         self._db.execute(f"PRAGMA mmap_size = {2**30}")
         if not self._db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             self._db.executescript(_SCHEMA)
+        self._waiting: list[_TermRow] = []
         self.writing = writing_of(self.orthography())
 
     @contextmanager
@@ -55,7 +59,9 @@ class Tables:
             with self._db:
                 self.writing = writing_of(self.orthography())
                 yield
+                self._write_terms()
         finally:
+            self._waiting = []
             self._db.execute(f"PRAGMA cache_size = -{_READING_CACHE_KIB}")
 
     @contextmanager
@@ -67,6 +73,7 @@ class Tables:
 
     def undo(self) -> None:
         """End the transaction, and keep nothing of it."""
+        self._waiting = []
         self._db.rollback()
 
     def orthography(self) -> Orthography:
@@ -81,11 +88,11 @@ class Tables:
             self._db.execute("UPDATE entries SET sort_key = ? WHERE id = ?", (sort_key, entry.id))
             self._index(entry, entry.id)
 
-    def add(self, entry: Entry, fingerprint: bytes, origin: str) -> int | None:
-        """Its id, or None where that fingerprint has come in before."""
+    def add(self, entry: Entry, content: str, fingerprint: bytes, origin: str) -> int | None:
+        """Its id, or None where that fingerprint has come in before. `content` is `content_of(entry)`."""
         cursor = self._db.execute(
             "INSERT INTO entries VALUES (NULL, ?, NULL, ?, ?, ?) ON CONFLICT DO NOTHING",
-            (fingerprint, origin, self.writing.sort_key(entry.headword), _body(entry)),
+            (fingerprint, origin, self.writing.sort_key(entry.headword), _body(entry, content)),
         )
         if not cursor.rowcount:
             return None
@@ -96,7 +103,7 @@ class Tables:
         self._unindex(old)
         self._db.execute(
             "UPDATE entries SET edited = ?, sort_key = ?, body = ? WHERE id = ?",
-            (fingerprint, self.writing.sort_key(new.headword), _body(new), old.id),
+            (fingerprint, self.writing.sort_key(new.headword), _body(new, content_of(new)), old.id),
         )
         self._index(new, old.id)
 
@@ -150,16 +157,28 @@ class Tables:
             yield Entry.model_validate_json(f'{{"id":{entry_id},{body[1:]}')
 
     def _index(self, entry: Entry, entry_id: int | None) -> None:
-        self._db.executemany("INSERT INTO terms VALUES (?, ?, ?)", self._term_rows(entry, entry_id))
+        """The terms are written in batches, and at the latest as the transaction ends."""
+        self._waiting += self._term_rows(entry, entry_id)
+        if len(self._waiting) >= _TERMS_A_BATCH:
+            self._write_terms()
+
+    def _write_terms(self) -> None:
+        self._db.executemany("INSERT INTO terms VALUES (?, ?, ?)", self._waiting)
+        self._waiting = []
 
     def _unindex(self, entry: Entry) -> None:
+        self._write_terms()
         query = "DELETE FROM terms WHERE kind = ? AND term = ? AND entry = ?"
         self._db.executemany(query, self._term_rows(entry, entry.id))
 
-    def _term_rows(self, entry: Entry, entry_id: int | None) -> Iterable[tuple[int, str, int | None]]:
+    def _term_rows(self, entry: Entry, entry_id: int | None) -> list[_TermRow]:
         return [(kind, term, entry_id) for kind, term in terms(entry, self.writing)]
 
 
-def _body(entry: Entry) -> str:
-    """An entry that is written has no id of its own."""
-    return entry.model_dump_json(exclude_defaults=True)
+def content_of(entry: Entry) -> str:
+    """JSON that is equal for entries that say the same, wherever they came from."""
+    return entry.model_dump_json(exclude=_NOT_CONTENT, exclude_defaults=True)
+
+
+def _body(entry: Entry, content: str) -> str:
+    return f'{content[:-1]},"source":{entry.source.model_dump_json(exclude_defaults=True)}}}'

@@ -47,5 +47,5 @@ def terms(entry: Entry, writing: Writing) -> set[Term]:
         if (plain := plain_key(key)) != key:
             found.add((PLAIN_FORM, plain))
     for text in meanings(entry):
-        found.update(gloss_terms(text))
+        found.update([(GLOSS, _GLOSSES.plain(text))] if text.isascii() and text.isalpha() else gloss_terms(text))
     return found

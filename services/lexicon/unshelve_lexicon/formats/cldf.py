@@ -44,7 +44,7 @@ def _tables(reading: Reading) -> dict[str, list[Row]]:
     from pycldf import Dataset
 
     with tempfile.TemporaryDirectory() as folder:
-        dataset, tables = Dataset.from_metadata(_local_copy(reading, Path(folder))), defaultdict(list)
+        dataset, tables = Dataset.from_metadata(_local_copy(reading, Path(folder))), defaultdict[str, list[Row]](list)
         for table in dataset.tables:
             kind = dataset.get_tabletype(table)
             terms = {

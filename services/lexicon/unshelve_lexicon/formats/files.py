@@ -29,7 +29,7 @@ class File:
 
     @classmethod
     def at(cls, path: Path, name: str) -> "File":
-        return cls(name, path.stat().st_size, partial(path.open, "rb"))
+        return cls(name, path.stat().st_size, lambda: path.open("rb"))
 
     @property
     def base_name(self) -> str:

@@ -13,6 +13,7 @@ from unshelve_lexicon.formats.rows import Row, sheets, text_rows
 
 _ROWS_ABOVE_A_HEADER = 10
 _SPREADSHEET_ERRORS = frozenset(("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NULL!", "#NUM!"))
+_TITLE = "It stands alone above the table, as a title does."
 FORMULA = re.compile(r"'*[-=+@]")
 
 
@@ -41,8 +42,11 @@ def read_workbook(reading: Reading) -> Iterator[Draft]:
 def read_words(reading: Reading) -> Iterator[Draft]:
     for number, line in enumerate(split_lines(reading.file.text(reading.options.encoding)), 1):
         if line.strip():
-            fault = "It is a comment." if line.lstrip().startswith("# ") else ""
-            yield Draft(reading.file.source(number), line, fault=fault, is_distinct=False)
+            yield Draft(reading.file.source(number), line, fault=_remark(line), is_distinct=False)
+
+
+def _remark(first_cell: str) -> str:
+    return "It is a comment." if first_cell.startswith(("# ", "```")) else ""
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -56,14 +60,21 @@ def _read(reading: Reading, name: str, rows: Iterator[Row]) -> Iterator[Draft]:
     place = _header_place(top)
     columns = _columns(reading, name, top, place)
     table = _Table(reading, name, columns, top[place][1] if place >= 0 else None)
-    yield from table.drafts(chain(top[place + 1 :], rows))
+    titles = top[: _first_full_place(top)] if place < 0 else []
+    yield from (Draft(Source(name=name, line=line), "".join(cells), fault=_TITLE) for line, cells in titles)
+    yield from table.drafts(chain(top[place + 1 + len(titles) :], rows))
 
 
 def _header_place(top: list[Row]) -> int:
     """Among the first rows, or -1."""
-    rows = [_filled(cells) for _, cells in top]
-    first_full = next((place for place, cells in enumerate(rows) if len(cells) > 1), 0)
-    return next((place for place, cells in enumerate(rows) if is_header(cells, place == first_full)), -1)
+    first_full = _first_full_place(top)
+    return next((at for at, (_, cells) in enumerate(top) if is_header(_filled(cells), at == first_full)), -1)
+
+
+def _first_full_place(top: list[Row]) -> int:
+    """Of the first row with several cells, where a good share has several."""
+    full = [place for place, (_, cells) in enumerate(top) if len(_filled(cells)) > 1]
+    return full[0] if len(full) > len(top) / 3 else 0
 
 
 def _columns(reading: Reading, name: str, top: list[Row], header: int) -> list[Column]:
@@ -103,6 +114,7 @@ class _Table:
 
     def _draft(self, rows: list[Row]) -> Draft:
         draft = Draft(Source(name=self._name, line=rows[0][0]), is_distinct=self._is_numbered)
+        draft.fault = _remark(rows[0][1][0])
         number = None
         for row in rows:
             if not draft.senses or not number or number != self._cell(row, "sense"):

@@ -16,7 +16,7 @@ def entries_in(file: File, *tags: str) -> Iterator[Element]:
     """Each entry, without namespaces, and then out of memory. One inside another comes first, and is then empty."""
     with file.open() as content:
         tags = tuple(f"{{*}}{tag}" for tag in tags)
-        events = etree.iterparse(content, tag=tags, resolve_entities="internal", remove_comments=True, remove_pis=True)
+        events = etree.iterparse(content, tag=tags, remove_comments=True, remove_pis=True)
         try:
             for _, entry in events:
                 for element in entry.iter(etree.Element):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from unshelve_core.search.automaton import Floats, Ints
 from unshelve_core.search.compiled import compiled
 
-Ints, Floats = NDArray[np.int32], NDArray[np.float32]
 LONGEST_PIECE = 4
 _NO_KEY = -1
 _SLACK = 1e-4

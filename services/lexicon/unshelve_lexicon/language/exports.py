@@ -67,7 +67,9 @@ def _fst(ngrams: Ngrams, names: Sequence[str]) -> bytes:
     for state in np.flatnonzero(flat.backoffs != NO_STATE).tolist():
         fst.add_arc(state, pynini.Arc(0, 0, float(flat.backoff_costs[state]), flat.backoffs[state]))
     sources = np.repeat(np.arange(len(flat.backoffs)), np.diff(flat.first_arcs))
-    for state, symbol, target, cost in zip(sources, flat.symbols, flat.targets, flat.costs.tolist(), strict=True):
+    for state, symbol, target, cost in zip(
+        sources.tolist(), flat.symbols, flat.targets, flat.costs.tolist(), strict=True
+    ):
         if symbol == BOUNDARY:
             fst.set_final(state, cost)
         elif cost < math.inf:

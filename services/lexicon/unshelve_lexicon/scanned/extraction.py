@@ -20,6 +20,7 @@ from unshelve_lexicon.scanned.tags import learn_tags, odd_tags, usual_spellings
 
 _BROKEN_WORD = regex.compile(r"([\p{L}\p{M}]+)[-‐¬\u00ad]\n(\p{Ll}[\p{L}\p{M}]*)")
 _SENSE_NUMBER = regex.compile(r"(?:^| )[1-9][.)] ")
+_SPECKS = ".,: "
 _MOST_FURNITURE_NAMED = 12
 
 
@@ -96,9 +97,9 @@ def _draft(request: ExtractEntries, lines: list[SetLine], text: str, found: dict
         return Draft(source, text, fault="It does not fit the pattern.")
     numbered = _SENSE_NUMBER.split(found["gloss"]) if _SENSE_NUMBER.match(found["gloss"]) else None
     glosses = [gloss.rstrip(".") for gloss in numbered] if numbered else [found["gloss"]]
-    senses = [SenseDraft([(request.options.gloss_language, gloss)]) for gloss in glosses]
+    senses = [SenseDraft([(request.options.gloss_language, gloss.removesuffix(":"))]) for gloss in glosses]
     variants, sound = found.get("variant", "").split(","), found.get("pronunciation", "")
-    return Draft(source, found["headword"], variants, found.get("pos", ""), sound, senses)
+    return Draft(source, found["headword"].lstrip(_SPECKS), variants, found.get("pos", ""), sound, senses)
 
 
 def _places(document_id: str, lines: list[SetLine]) -> Iterator[Place]:

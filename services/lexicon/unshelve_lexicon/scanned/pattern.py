@@ -53,7 +53,7 @@ def parts(expression: regex.Pattern[str], text: str) -> dict[str, str] | None:
         found = expression.fullmatch(text, timeout=_SECONDS_AN_ENTRY)
     except TimeoutError:
         return None
-    return found and {field: value or "" for field, value in found.groupdict().items()}
+    return found.groupdict("") if found else None
 
 
 def _expression(piece: regex.Match[str], tags: str) -> str:

@@ -1,11 +1,12 @@
 """The labels of parts of speech that a dictionary uses. They tell where a headword of several words ends."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from unshelve_core.text import lower
+from unshelve_core.text import lower, nfd, plain_key
 
 _WORDS_NEAR_THE_START = 8
 _MOST_SHARED = 0.1
@@ -33,15 +34,18 @@ def odd_tags(entries: Sequence[list[str]], tags: set[str]) -> set[str]:
     """What stands for a label in entries that have none: one that is misread, or an abbreviation that is rare."""
     firsts = {word for entry in _unlabelled(entries, tags) for word in entry[:1]}
     later = {word for entry in _unlabelled(entries, tags) for word in entry[1:4]}
+    later -= set(_counts(entries, tags, 1)[0])
     return {word for word in firsts if "." in word or _is_near(word, tags, 1)} | {
         word for word in later if _is_near(word, tags, 4)
     }
 
 
 def usual_spellings(tags: Iterable[str]) -> dict[str, str]:
-    """For each label as it was read, the commonest that differs from it only in its full stops and commas."""
+    """For each label as it was read, the commonest that differs from it only in marks and stops."""
     usual: dict[str, str] = {}
-    return {tag: usual.setdefault(tag.replace(".", "").replace(",", ""), tag) for tag, _ in Counter(tags).most_common()}
+    return {
+        tag: usual.setdefault(re.sub(r"[.,'’]", "", plain_key(nfd(tag))), tag) for tag, _ in Counter(tags).most_common()
+    }
 
 
 def _is_near(word: str, tags: set[str], shortest: int) -> bool:

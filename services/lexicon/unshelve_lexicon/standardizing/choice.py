@@ -1,6 +1,7 @@
 """Choosing each word's standard form among those remembered or guessed, by a log-linear model."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import log, log1p
 
 import numpy as np
@@ -9,6 +10,7 @@ from unshelve_core.messages.postcorrect import Alternative
 from unshelve_core.search.ngrams import Shares
 from unshelve_core.text import cased_like
 from unshelve_lexicon.standardizing.memory import Memory
+from unshelve_lexicon.standardizing.passages import LENGTH
 
 Guesses = Mapping[str, Sequence[Alternative]]
 _USUAL_WEIGHTS = {
@@ -22,6 +24,7 @@ _USUAL_WEIGHTS = {
     "guess is a known word": 2,
     "guess's count": 0.2,
     "spelling of an unknown guess": 0.1,
+    "times given for it in passages like this one": 0,
     "follows the word before": 0,
     "precedes the word after": 0,
     "follows it, with capitals": 0,
@@ -29,7 +32,7 @@ _USUAL_WEIGHTS = {
 }
 USUAL_WEIGHTS = np.array(list(_USUAL_WEIGHTS.values()), float)
 """Where the examples do not tell, as with capitals where they have none, these stay."""
-_SPELLING, _CONTEXT = 9, slice(10, None)
+_SPELLING, _LOCAL, _CONTEXT = 9, 10, slice(11, None)
 _PULL_TO_USUAL, _STEPS = 2.0, 25
 _WORST_GUESS = -15
 
@@ -45,9 +48,10 @@ class Choices:
         self._starts, self._words = np.cumsum(self._sizes) - self._sizes, np.repeat(np.arange(len(words)), self._sizes)
         small = {text: memory.small(text) for text in {*self.texts}}
         self._small = [small[text] for text in self.texts]
-        self._features = np.array([[*row, 0, 0, 0, 0] for word in words for _, row in distinct[word]], float)
+        self._features = np.array([[*row, 0, 0, 0, 0, 0] for word in words for _, row in distinct[word]], float)
         unknown = np.flatnonzero(self._features[:, _SPELLING])
         self._features[unknown, _SPELLING] = _spellings(memory, [self._small[row] for row in unknown])
+        self._read_passages(list(map(cache(memory.small), words)))
 
     def best(self, weights: Shares) -> list[str]:
         self._read_context(weights)
@@ -71,6 +75,15 @@ class Choices:
     def _best_rows(self, weights: Shares) -> list[int]:
         return list(np.lexsort((-(self._features @ weights), self._words))[self._starts].tolist())
 
+    def _read_passages(self, olds: list[str]) -> None:
+        """Each half passage is judged with the one before it and the one after."""
+        passages, step = self._memory.passages, LENGTH // 2
+        for start in range(0, len(olds), step):
+            likeness = passages.likeness(olds[max(start - step, 0) : start + 2 * step])
+            for place in start + np.flatnonzero(self._sizes[start : start + step] > 1):
+                for row in range(self._starts[place], self._starts[place] + self._sizes[place]):
+                    self._features[row, _LOCAL] = log(passages.count((olds[place], self._small[row]), likeness) + 0.2)
+
     def _read_context(self, weights: Shares) -> None:
         """The neighbours are taken to be what is best without any context."""
         self._features[:, _CONTEXT] = 0
@@ -89,7 +102,7 @@ def _spellings(memory: Memory, words: list[str]) -> Shares:
 
 def _candidates(memory: Memory, word: str, guesses: Guesses) -> Iterator[tuple[str, list[float]]]:
     small = memory.small(word)
-    given, own = memory.forms.get(small, {}), guesses.get(small, ())
+    given, own = memory.forms.get(small) or dict[str, int](), guesses.get(small, ())
     scores = {each.text: max(each.score - own[0].score, _WORST_GUESS) for each in own if each.text and not given}
     totals = dict[str, int]()
     for text, count in given.items():

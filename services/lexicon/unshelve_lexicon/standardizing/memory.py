@@ -9,6 +9,7 @@ from unshelve_core.messages.standardizing import SpellingPair
 from unshelve_core.search.ngrams import Ngrams, Shares
 from unshelve_core.text import Writing, cased_like, nfc
 from unshelve_lexicon.language.letters import Letters
+from unshelve_lexicon.standardizing.passages import Passages
 
 _UNKNOWN = 1
 
@@ -42,6 +43,8 @@ class Memory:
         """Each known standard word, with the capitals that it mostly has."""
         self.cased_bigrams, self.bigrams = Bigrams(standard), Bigrams([small[word] for word in standard])
         self.letters = Letters(self.usual)
+        small |= {old: self.small(old) for old, _ in self.as_written}
+        self.passages = Passages([(small[old], small[new]) for old, new in pairs])
 
     def small(self, word: str) -> str:
         return nfc(self.writing.key(word))

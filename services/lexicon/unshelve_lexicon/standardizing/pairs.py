@@ -9,7 +9,8 @@ from unshelve_core.text import lower, tidy
 from unshelve_lexicon.formats.files import File
 from unshelve_lexicon.formats.rows import WORKBOOKS, Row, sheets, text_rows
 
-_HEADING = re.compile(r"(?:in|out|input|output|from|to|old|new|source|target|standard|modern|historical)\b.*|.{13,}")
+_OLD, _NEW = "in|input|from|old|source|historical", "out|output|to|new|target|standard|modern"
+_HEADING = re.compile(rf"(?:{_OLD}|{_NEW})\b.*|.{{13,}}")
 _ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")
 _MOST_NAMED = 10
 
@@ -50,5 +51,6 @@ def _layout(name: str, rows: list[Row], columns: tuple[str, str] | None) -> tupl
     is_named = any(not column.isdecimal() for column in columns or ())
     chosen = [titles[place] for place in places if place < len(titles)]
     if is_named or (len(set(chosen)) == 2 and all(map(_HEADING.fullmatch, chosen))):
+        places = places[::-1] if not columns and re.match(rf"(?:{_NEW})\b", chosen[0]) else places
         return places, top, [f"Line {line} is the header: {first[places[0]]} becomes {first[places[1]]}."]
     return places, -1, []
