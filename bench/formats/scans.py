@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from tests.suite import Server
@@ -24,14 +25,12 @@ _LEAST_SURE_TURN = 2
 def measure(server: Server, data: Path, work: Path) -> Iterator[str]:
     folder, project = data / "formats/scans", server.client.open_project("scans").name
     sources = find_scans([folder]).scans
-    documents, job = server.digitize(project, sources, language="Latin")
+    documents, job = server.digitize(project, sources)
     outcomes = list(server.client.outcomes(job.id))
     counts = dict(Counter(each.status for each in outcomes))
     yield f"{len(sources)} files, {sum(each.pages for each in documents)} pages: {counts}"
     read = [each for each in outcomes if each.page]
-    copies, _ = server.digitize(
-        project, [_copy(folder / each.name, each.page, work) for each in read], language="Latin"
-    )
+    copies, _ = server.digitize(project, [_copy(folder / each.name, each.page, work) for each in read])
     for outcome, copy in zip(read, copies, strict=True):
         text, plain = server.client.page(outcome.document_id, outcome.page).text, server.client.page(copy.id, 1).text
         line = f"{outcome.name} {outcome.page}: {outcome.status}, {len(text)} characters against {len(plain)}"
@@ -50,13 +49,19 @@ def _copy(scan: Path, page: int, work: Path) -> Path:
             images = [row.split() for row in _run("pdfimages", "-list", *pages, scan).splitlines()[2:]]
             dpi = max((int(row[12]) for row in images), default=300)
             _run("pdftoppm", "-gray", "-png", "-singlefile", "-r", dpi, *pages, scan, copy.with_suffix(""))
-        elif scan.suffix == ".jp2":  # ImageMagick is often built without it.
-            cv2.imwrite(str(copy), cv2.imread(str(scan), cv2.IMREAD_GRAYSCALE))
         else:
-            plain = "-auto-orient", "-background", "white", "-alpha", "remove", "-colorspace", "Gray", "-depth", 8
-            _run("convert", f"{scan}[{page - 1}]", *plain, copy)
+            cv2.imwrite(str(copy), _grey(scan, page))
         Image.open(copy).convert("L").rotate(-_turn(copy), expand=True).save(copy)
     return copy
+
+
+def _grey(scan: Path, page: int) -> np.ndarray:
+    """By OpenCV, where the product uses Pillow. It applies EXIF rotation."""
+    if not cv2.imreadmulti(str(scan))[1]:  # It lacks TIFF's old-style JPEG.
+        return np.asarray(Image.open(scan).convert("L"))
+    grey, whole = (cv2.imreadmulti(str(scan), flags=each)[1][page - 1] for each in (0, cv2.IMREAD_UNCHANGED))
+    opacity = whole[..., 3] / np.iinfo(whole.dtype).max if whole.shape[2:] == (4,) and scan.suffix == ".png" else 1
+    return (grey.astype(float) * opacity + 255 * (1 - opacity)).astype(np.uint8)
 
 
 def _turn(image: Path) -> int:

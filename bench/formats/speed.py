@@ -54,7 +54,7 @@ def _book(pages: list[tuple[Path, bytes]], size: int, work: Path) -> list:
 
 
 def _large(scan: Path, work: Path) -> Path:
-    large = Path(shutil.copy(scan, work / f"large{scan.suffix}"))
+    large = Path(shutil.copyfile(scan, work / f"large{scan.suffix}"))
     os.truncate(large, 10**9)
     return large
 

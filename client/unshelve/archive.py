@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from unshelve.choices import DocumentFormat, Layer, PageFormat, TextRole
 from unshelve.connection import Connection, path
@@ -74,9 +75,9 @@ class Archive:
 
     def save_export(
         self, document_id: str, format: DocumentFormat | PageFormat, to: Path, layer: Layer = Layer.HUMAN
-    ) -> None:
-        """A format that holds one page gives a ZIP file of them all."""
-        self._save(path("documents", document_id, "export", format), to, layer=layer)
+    ) -> str:
+        """A format that holds one page gives a ZIP file of them all. The result names what made the text."""
+        return self._save(path("documents", document_id, "export", format), to, layer=layer)
 
     def save_page(
         self, document_id: str, number: int, format: PageFormat, to: Path, layer: Layer = Layer.HUMAN
@@ -90,7 +91,7 @@ class Archive:
         """A ZIP file of images with ALTO or PAGE."""
         self._save(path("projects", project, "ground-truth"), to, format=format)
 
-    def _save(self, address: str, to: Path, **params: Any) -> None:
+    def _save(self, address: str, to: Path, **params: Any) -> str:
         """The file gets its name once it is whole."""
         to.parent.mkdir(parents=True, exist_ok=True)
         partial = to.with_name(f".{to.name[-60:]}.part")
@@ -98,5 +99,6 @@ class Archive:
             with self._connection.stream(address, params=params) as response, partial.open("wb") as file:
                 file.writelines(response.iter_bytes())
             partial.replace(to)
+            return unquote(response.headers.get("Unshelve-Engine", ""))
         finally:
             partial.unlink(missing_ok=True)

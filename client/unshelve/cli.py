@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from unshelve import cli_archive, cli_catalogue, cli_lexicon
-from unshelve.choices import Architecture, Engine, Layer
+from unshelve.choices import Architecture, Engine, Layer, Priority
 
 app = Typer(
     help="OCR that learns a book from about ten transcribed pages, and reads the rest.",
@@ -53,6 +53,7 @@ def digitize(
     layer: cli_archive.TopLayer = Layer.HUMAN,
     bind: cli_archive.Bind = False,
     records: cli_archive.Records = None,
+    priority: cli_catalogue.Urgency = Priority.NORMAL,
 ) -> None:
     """Read scans and write their text. Run it again after an interruption, and it resumes."""
     from unshelve.commands.digitize import digitize
@@ -67,6 +68,7 @@ def digitize(
         layer=layer,
         bind=bind,
         records=records,
+        priority=priority,
     )
 
 

@@ -2,22 +2,27 @@
 
 import csv
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from unshelve.choices import Catalogue
 from unshelve.records import FORMULA
 from unshelve.schemas.documents import DUBLIN_CORE_ELEMENTS, Document
+from unshelve_core.messages.entries import Entry
+
+WORDS = "words.csv"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exported:
     document: Document
     folder: Path
     stem: str
-    files: Sequence[str]
+    files: list[str] = field(default_factory=list)
     """Below `folder`."""
+    failures: list[str] = field(default_factory=list)
+    engine: str = ""
 
 
 Column = Callable[[Exported], Sequence[str]]
@@ -46,16 +51,18 @@ class Delivery:
     between_values: str = "|"
 
     def write_sheets(self, folder: Path, exported: Sequence[Exported]) -> None:
-        """A column for which no document has a value is left out."""
         for name, columns in self.sheets.items():
-            used = {head: column for head, column in columns.items() if any(map(column, exported))}
-            with (folder / name).open("w", encoding="utf-8", newline="") as file:
-                writer = csv.writer(file)
-                writer.writerow(used)
-                writer.writerows([self._cell(column(each)) for column in used.values()] for each in exported)
+            rows = [{head: column(each) for head, column in columns.items()} for each in exported]
+            _write(folder / name, rows, self.between_values)
 
-    def _cell(self, values: Sequence[str]) -> str:
-        return re.sub(f"^(?={FORMULA})", "'", self.between_values.join(values))
+
+def _write(file: Path, rows: Sequence[Mapping[str, Sequence[str]]], between_values: str) -> None:
+    """A column for which no row has a value is left out."""
+    heads = [head for head in rows[0] if any(row[head] for row in rows)]
+    cells = ([re.sub(f"^(?={FORMULA})", "'", between_values.join(row[head])) for head in heads] for row in rows)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows([heads, *cells])
 
 
 _TITLE, _IDENTIFIER = _field("title", 1), _field("identifier", 1)
@@ -74,6 +81,7 @@ _MUKURTU_FIELDS = (
 _ANY: dict[str, Column] = {
     "file": lambda each: [each.document.name],
     **{element: _field(element) for element in ("identifier", *DUBLIN_CORE_ELEMENTS)},
+    "engine": lambda each: [each.engine],
     "exports": lambda each: each.files,
 }
 _OMEKA: dict[str, Column] = {
@@ -111,3 +119,24 @@ DELIVERIES: dict[Catalogue | None, Delivery] = {
         "pdf,txt", {"documents.csv": _MUKURTU_MEDIA, "items.csv": _MUKURTU_ITEMS}, "{name}", ";"
     ),
 }
+
+
+def write_words(folder: Path, entries: Iterable[Entry]) -> bool:
+    """Mukurtu's sheet of dictionary words, with one row for each entry. Whether there are any."""
+    if rows := list(map(_word, entries)):
+        _write(folder / WORDS, rows, ";")
+    return bool(rows)
+
+
+def _word(entry: Entry) -> dict[str, list[str]]:
+    senses = entry.senses
+    columns = {
+        "Translation": [gloss for sense in senses for glosses in sense.glosses.values() for gloss in glosses],
+        "Definition": [" / ".join(text for sense in senses for text in sense.definitions.values())],
+        "Word Type": [entry.part_of_speech, *(sense.part_of_speech for sense in senses)],
+        "Alternate Spelling": entry.variants,
+        "Pronunciation": [entry.pronunciation],
+        "Source": [entry.source.name],
+    }
+    filled = {head: list(dict.fromkeys(filter(None, values))) for head, values in columns.items()}
+    return {"Title": [entry.headword], **{head: [""] for head in (*_PROTOCOLS, "Language")}, **filled}

@@ -41,7 +41,7 @@ def read_records(file: Path) -> Records:
         if not name or name in by_file:
             raise InvalidInput(f"{file}, line {line}: {f'{name} has a row already' if name else 'it names no file'}.")
         by_file[name] = _description(zip(header, cells, strict=False), f"{file}, line {line}")
-    known = {"", "exports", _FILE, *DUBLIN_CORE_ELEMENTS}
+    known = {"", "engine", "exports", _FILE, *DUBLIN_CORE_ELEMENTS}
     return Records(by_file, [cell for cell, column in zip(rows[0][1], header, strict=True) if column not in known])
 
 

@@ -13,6 +13,7 @@ from unshelve.page_labels import counted_from
 from unshelve.records import read_records
 from unshelve.schemas.documents import Description
 from unshelve_core.errors import InvalidInput, UnreadableFile
+from unshelve_core.messages.entries import Entry, Sense
 
 
 @pytest.fixture
@@ -105,7 +106,8 @@ def described(server, project, scan):
 def test_an_export_stays_in_its_folder_and_its_records_can_be_read_back(unshelve, described, tmp_path):
     unshelve("export", "--out", tmp_path / "out", "--format", "tei,alto")
     assert written(tmp_path / "out") == ["=a_b.0001.alto.xml", "=a_b.0002.alto.xml", "=a_b.tei.xml", "records.csv"]
-    assert sheet(tmp_path / "out/records.csv")[0]["title"] == "'=1+1|ŋ"
+    (row,) = sheet(tmp_path / "out/records.csv")
+    assert row["title"] == "'=1+1|ŋ" and "imported from 1.xml" in row["engine"]
     records = read_records(tmp_path / "out/records.csv").by_file
     assert records == {"../=a:b.tif": Description(identifier="A-1", dublin_core={"title": ["=1+1", "ŋ"]})}
 
@@ -115,6 +117,8 @@ def test_each_catalogue_gets_the_files_that_its_sheets_name(server, project, uns
     server.client.archive.describe(
         document.id, Description(identifier="A-1", dublin_core={"creator": ["Hunt", "Boas"]})
     )
+    senses = [Sense(glosses={"en": ["anklet", "bracelet"]}), Sense(glosses={"en": ["chain"]})]
+    server.client.lexicon.add(project, Entry(headword="anagba", part_of_speech="n", senses=senses))
     for catalogue in ("omeka", "islandora", "mukurtu"):
         unshelve("export", "--for", catalogue, "--out", tmp_path / catalogue)
     (item,) = sheet(tmp_path / "omeka/items.csv")
@@ -126,6 +130,8 @@ def test_each_catalogue_gets_the_files_that_its_sheets_name(server, project, uns
     assert written(tmp_path / "islandora" / node["id"]) == [
         f"page.000{n}.{end}" for n in (1, 2) for end in ("hocr", "jpg", "txt")
     ]
+    (word,) = sheet(tmp_path / "mukurtu/words.csv")
+    assert (word["Title"], word["Word Type"], word["Translation"]) == ("anagba", "n", "anklet;bracelet;chain")
     (media,), (item,) = (sheet(tmp_path / "mukurtu" / name) for name in ("documents.csv", "items.csv"))
     assert (tmp_path / "mukurtu" / media["Document"]).read_bytes().startswith(b"%PDF")
     assert (item["Media Assets"], item["Creator"], item["Transcription"]) == (

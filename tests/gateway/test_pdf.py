@@ -125,6 +125,8 @@ PICTURE = Image.fromarray(COLOURS)
         ("palette.png", PICTURE.quantize(4), {}),
         ("bilevel.png", PICTURE.convert("1", dither=0), {}),
         ("bilevel.tif", PICTURE.convert("1", dither=0), {"compression": "group4"}),
+        ("white-is-0.tif", PICTURE.convert("1", dither=0), {"compression": "group4", "tiffinfo": {262: 0}}),
+        ("strips.tif", PICTURE.convert("1", dither=0), {"compression": "group4", "strip_size": 500}),
         ("alpha.png", Image.fromarray(np.dstack([COLOURS, 255 - COLOURS[..., 1]])), {}),
         ("16-bit.tif", Image.fromarray(COLOURS[..., 0].astype(np.uint16) * 257), {}),
         ("colour.webp", PICTURE, {}),
@@ -166,9 +168,10 @@ def test_hidden_gibberish_is_ignored_and_the_pdf_has_one_text_layer(server, proj
         assert original.pages[0].Resources.XObject.image.read_raw_bytes() in pdf
 
 
-def test_type_that_shows_is_still_seen_and_is_in_the_text_once(server, project, tmp_path):
+@pytest.mark.parametrize("painted", [b"BT %s ET", b"q BT 7 Tr %s ET 0 0 900 300 re f Q"])
+def test_type_that_shows_is_still_seen_and_is_in_the_text_once(server, project, tmp_path, painted):
     scan = with_text(
-        write_scan(tmp_path / "stamped.pdf", RIVER[0]), b"BT /F 36 Tf 60 60 Td (Property of the library) Tj ET"
+        write_scan(tmp_path / "stamped.pdf", RIVER[0]), painted % b"/F 36 Tf 60 60 Td (Property of the library) Tj"
     )
     (document,), _ = server.digitize(project, [scan], language="Latin")
     pdf = server.client.export(document.id, "pdf")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
-from unshelve.choices import DocumentFormat, Engine, Layer, PageFormat
+from unshelve.choices import DocumentFormat, Engine, Layer, PageFormat, Priority
 from unshelve.client import Client
 from unshelve.commands import accession
 from unshelve.commands.export import Format, parse_formats
@@ -30,6 +30,7 @@ def digitize(
     layer: Layer = Layer.HUMAN,
     bind: bool = False,
     records: Path | None = None,
+    priority: Priority = Priority.NORMAL,
 ) -> None:
     wanted = parse_formats(formats)
     found = find_scans(paths, bind, leaving_out=out)
@@ -42,7 +43,9 @@ def digitize(
         if language:
             client.language(language)
         output = Output(client, out, wanted, layer)
-        read_into(output, project, found.scans, language=language, engine=engine, descriptions=descriptions)
+        read_into(
+            output, project, found.scans, language=language, engine=engine, descriptions=descriptions, priority=priority
+        )
 
 
 @dataclass
@@ -80,11 +83,14 @@ def read_into(
     language: str | None = None,
     engine: Engine | None = None,
     descriptions: accession.Descriptions | None = None,
+    priority: Priority = Priority.NORMAL,
 ) -> None:
     client = output.client
     documents = accession.add(client, project, scans, descriptions or {})
     files = {document.id: (scan.stem, document.pages) for document, scan in zip(documents, scans, strict=True)}
-    job = _start(output, project, DigitizeRequest(documents=list(files), language=language, engine=engine))
+    job = _start(
+        output, project, DigitizeRequest(documents=list(files), language=language, engine=engine, priority=priority)
+    )
     with watch(client, job) as states:
         for job in states:
             if job.pages_done > output.outcomes_seen:

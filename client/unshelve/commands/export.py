@@ -1,6 +1,5 @@
 """`unshelve export` and `ground-truth`."""
 
-import shutil
 import tempfile
 import zipfile
 from collections import Counter
@@ -13,9 +12,9 @@ from unshelve.commands.lookup import document_id
 from unshelve.commands.progress import progress_bar, say
 from unshelve.commands.server import connect
 from unshelve.file_names import FAILED_SUFFIX, safe_name, safe_path, stem_of
-from unshelve.load_sheets import DELIVERIES, Exported
+from unshelve.load_sheets import DELIVERIES, WORDS, Exported, write_words
 from unshelve.schemas.documents import Document
-from unshelve_core.errors import Conflict, InvalidInput, NotFound, UnreadableFile
+from unshelve_core.errors import Conflict, InvalidInput, UnreadableFile
 
 Format = DocumentFormat | PageFormat
 _FORMATS: dict[str, Format] = {**{each: each for each in DocumentFormat}, **{each: each for each in PageFormat}}
@@ -31,30 +30,42 @@ def parse_formats(listed: str) -> list[Format]:
 def export(
     named: Sequence[str], out: Path, *, project: str, formats: str | None, catalogue: Catalogue | None, layer: Layer
 ) -> None:
-    delivery, exported = DELIVERIES[catalogue], []
+    delivery = DELIVERIES[catalogue]
     wanted = parse_formats(",".join(filter(None, [catalogue and delivery.formats, formats])) or delivery.formats)
-    with connect() as client, progress_bar("Exporting") as bar:
+    with connect() as client:
         documents = _documents(client, project, named)
-        for done, (document, stem) in enumerate(zip(documents, _stems(documents, delivery.name), strict=True), 1):
-            try:
-                names = [name for each in wanted for name in _save(client, document, each, out, stem, layer)]
-                exported.append(Exported(document, out, stem, names))
-            except (Conflict, UnreadableFile) as error:
-                say(f"Passed over: {error}")
-            bar.show("Exporting", done / len(documents))
+        exported = list(_export_each(client, documents, _stems(documents, delivery.name), wanted, out, layer))
+        has_words = catalogue is Catalogue.MUKURTU and write_words(out, client.lexicon.entries(project))
     if exported:
         delivery.write_sheets(out, exported)
         say(f"Wrote {len(exported)} of {len(documents)} documents and {' and '.join(delivery.sheets)} into {out}")
-    if not exported or (named and len(exported) < len(documents)):
+    if has_words:
+        say(f"Wrote the dictionary into {out / WORDS}")
+    if not (exported or has_words) or (named and len(exported) < len(documents)):
         raise Conflict(f"{len(documents) - len(exported)} of {len(documents)} documents have no text to export.")
+    if failures := [failure for each in exported for failure in each.failures]:
+        raise UnreadableFile("\n".join([f"{len(failures)} pages could not be written:", *failures]))
+
+
+def _export_each(
+    client: Client, documents: Sequence[Document], stems: Sequence[str], formats: list[Format], out: Path, layer: Layer
+) -> Iterator[Exported]:
+    with progress_bar("Exporting") as bar:
+        for done, (document, stem) in enumerate(zip(documents, stems, strict=True), 1):
+            exported = Exported(document, out, stem)
+            try:
+                for format in formats:
+                    _save(client, exported, format, layer)
+            except (Conflict, UnreadableFile) as error:
+                say(f"Passed over: {error}")
+            else:
+                yield exported
+            bar.show("Exporting", done / len(documents))
 
 
 def _documents(client: Client, project: str, named: Sequence[str]) -> list[Document]:
     ids = dict.fromkeys(document_id(client, project, each) for each in named)
-    documents = list(map(client.document, ids) if named else client.documents(project))
-    if not documents:
-        raise NotFound(f"The project {project} has no documents.")
-    return documents
+    return list(map(client.document, ids) if named else client.documents(project))
 
 
 def _stems(documents: Sequence[Document], pattern: str) -> list[str]:
@@ -68,23 +79,27 @@ def _stems(documents: Sequence[Document], pattern: str) -> list[str]:
     return [pattern.format(path=stem, name=stem) for stem in stems]
 
 
-def _save(client: Client, document: Document, format: Format, out: Path, stem: str, layer: Layer) -> Iterator[str]:
-    """The names of the files, as they are written."""
+def _save(client: Client, exported: Exported, format: Format, layer: Layer) -> None:
+    document, out = exported.document.id, exported.folder
     if isinstance(format, DocumentFormat):
-        client.archive.save_export(document.id, format, out / format.file_name(stem), layer)
-        yield format.file_name(stem)
+        exported.files.append(name := format.file_name(exported.stem))
+        exported.engine = client.archive.save_export(document, format, out / name, layer)
         return
-    (out / stem).parent.mkdir(parents=True, exist_ok=True)
+    out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".") as folder:
-        client.archive.save_export(document.id, format, Path(folder, "pages.zip"), layer)
-        with zipfile.ZipFile(Path(folder, "pages.zip")) as pages:
-            for number, member in enumerate(pages.infolist(), 1):
-                if member.filename.endswith(FAILED_SUFFIX):
-                    say(f"Failed: {pages.read(member).decode()}")
-                    continue
-                with pages.open(member) as page, (out / format.file_name(stem, number)).open("wb") as file:
-                    shutil.copyfileobj(page, file)
-                yield format.file_name(stem, number)
+        exported.engine = client.archive.save_export(document, format, Path(folder, "pages.zip"), layer)
+        _unpack(Path(folder, "pages.zip"), exported, format)
+
+
+def _unpack(file: Path, exported: Exported, format: PageFormat) -> None:
+    (exported.folder / exported.stem).parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(file) as pages:
+        for number, member in enumerate(pages.infolist(), 1):
+            if member.filename.endswith(FAILED_SUFFIX):
+                exported.failures.append(pages.read(member).decode())
+            else:
+                exported.files.append(name := format.file_name(exported.stem, number))
+                (exported.folder / name).write_bytes(pages.read(member))
 
 
 def ground_truth(out: Path, project: str, format: str) -> None:

@@ -44,7 +44,7 @@ def with_text(pages: Sequence[NewPage], file: Stored, role: TextRole) -> list[Ne
             f"{file.name} cannot be a first pass: it must be ALTO or PAGE that has its scan's shape "
             "and a position for each line."
         )
-    return [replace(page, text=text, text_role=role) for page, text in zip_longest(pages, texts)]
+    return [page.with_text(text, role) if text else page for page, text in zip_longest(pages, texts)]
 
 
 def _the_mets(name: str, paths: Sequence[PurePosixPath]) -> PurePosixPath | None:

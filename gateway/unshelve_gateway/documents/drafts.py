@@ -1,12 +1,14 @@
 """Making documents, and adding pages to them, from files that are in the store."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session, col, delete, select, update
 
 from unshelve.choices import TextRole
+from unshelve.schemas import adapter
 from unshelve.schemas.documents import Description
 from unshelve_core.errors import InvalidInput, Problem, TooLarge
 from unshelve_core.images import MOST_PAGES
@@ -29,8 +31,15 @@ class NewPage:
     size: tuple[int, int] = (0, 0)
     """A page of a damaged file has none. It keeps its place, and fails alone when it is read."""
     label: str | None = None
-    text: Transcription | None = None
+    packed_text: bytes | None = None
+    """As objects, the words of a long book would take a gigabyte."""
     text_role: TextRole = TextRole.GROUND_TRUTH
+
+    def with_text(self, text: Transcription, role: TextRole) -> "NewPage":
+        return replace(self, packed_text=zlib.compress(adapter(Transcription).dump_json(text), 1), text_role=role)
+
+    def text(self) -> Transcription | None:
+        return adapter(Transcription).validate_json(zlib.decompress(self.packed_text)) if self.packed_text else None
 
 
 @dataclass(frozen=True)
@@ -117,19 +126,26 @@ def _add_pages(db: Session, document: DocumentRow, draft: Draft, first: int) -> 
     rows = [PageRow(document_id=document.id, number=first + place) for place in range(len(draft.pages))]
     for row, page in zip(rows, draft.pages, strict=True):
         row.show(page.scan, page.index, page.size)
-        row.label = page.label or (page.text.label if page.text else None)
+        row.label = page.label
     db.add_all(rows)
     db.flush()
-    for row, page in zip(rows, draft.pages, strict=True):
-        if page.text:
-            import_text(db, row, page.text, page.text_role)
-    _learn_letters(db, document, draft.pages)
+    _learn_letters(db, document, [_save_text(db, row, page) for row, page in zip(rows, draft.pages, strict=True)])
     return rows
 
 
-def _learn_letters(db: Session, document: DocumentRow, pages: Sequence[NewPage]) -> None:
-    texts = [" ".join(page.text.lines) for page in pages if page.text and page.text_role is TextRole.GROUND_TRUTH]
-    if texts:
+def _save_text(db: Session, row: PageRow, page: NewPage) -> str:
+    """The result is the page's ground truth, if it has any."""
+    if (text := page.text()) is None:
+        return ""
+    row.label = row.label or text.label
+    import_text(db, row, text, page.text_role)
+    db.flush()
+    db.expire(row, ["layout"])
+    return " ".join(text.lines) if page.text_role is TextRole.GROUND_TRUTH else ""
+
+
+def _learn_letters(db: Session, document: DocumentRow, texts: Sequence[str]) -> None:
+    if any(texts):
         project = db.get_one(ProjectRow, document.project_id, with_for_update=True, populate_existing=True)
         project.alphabet = grown(project.alphabet, texts)
         db.flush()

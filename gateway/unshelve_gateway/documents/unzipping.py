@@ -4,6 +4,8 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import PurePosixPath
 
 from unshelve.file_names import is_litter
@@ -17,6 +19,8 @@ _MOST_GROWTH = 200
 """Times the ZIP file's own size. Uncompressed TIFFs of nearly empty pages grow about half as much."""
 _ALWAYS_ALLOWED_BYTES = 2**30
 _BYTES_IN_MEMORY = 8 * 2**20
+_FILES_AT_ONCE = 4
+"""Most of the time goes in waiting for the disk."""
 
 
 def is_zip(file: Stored) -> bool:
@@ -29,7 +33,8 @@ def unzip(file: Stored) -> list[Stored]:
         with zipfile.ZipFile(store().path(file.scan.key)) as archive:
             members = [member for member in archive.infolist() if _is_content(member)]
             _check(file, members)
-            return [_keep(archive, member) for member in members]
+            with ThreadPoolExecutor(_FILES_AT_ONCE) as threads:
+                return list(threads.map(partial(_keep, archive), members))
     except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
         raise UnreadableFile(f"{file.name} is a damaged or cut ZIP file: {error}") from error
 

@@ -1,10 +1,12 @@
 """What is seen of a page: its scan, or its page of an uploaded PDF without that file's own text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pikepdf
 from pikepdf import Dictionary, Matrix, Name, Object, Page, Pdf, Rectangle
+from PIL import Image
 
 from unshelve_core.images import pdf as pdf_pages
 from unshelve_gateway.formats.pdf.scans import ScanImage, as_flate
@@ -13,6 +15,8 @@ _CLOCKWISE = Matrix(0, -1, 1, 0, 0, 1)
 _FLIP = Matrix(-1, 0, 0, 1, 1, 0)
 _EXIF = {2: (True, 0), 3: (False, 180), 4: (True, 180), 5: (True, 270), 6: (False, 90), 7: (True, 90), 8: (False, 270)}
 """Whether to flip, and then how far to turn."""
+Operation = pikepdf.ContentStreamInstruction | pikepdf.ContentStreamInlineImage
+_CLIPPING_MODES = (4, 5, 6, 7)
 _LONGEST_SIDE = 14_400
 _SHOWING_TEXT = {"Tf", "Tj", "TJ", "'", '"'}
 
@@ -47,25 +51,34 @@ def of_pdf_page(pdf: Pdf, source: Pdf, path: Path, index: int) -> Background:
     """Type that can be seen becomes a picture of itself, so that the page looks the same and has no second text."""
     page = source.pages[index]
     box = Rectangle(page.cropbox) & Rectangle(page.mediabox)
-    had_text = _drop_text(source, page)
+    operations = _drop_text(source, page)
     form = pdf.copy_foreign(page.as_form_xobject(handle_transformations=False))
     form.BBox = box.as_array()
     into_square = Matrix(1, 0, 0, 1, -box.llx, -box.lly) @ Matrix(1 / box.width, 0, 0, 1 / box.height, 0, 0)
     background = Background([(form, into_square)], (box.width, box.height)).turned(int(page.obj.get(Name.Rotate, 0)))
-    return replace(background, parts=background.parts + (_type(pdf, path, index) if had_text else []))
+    if not any(str(each.operator) == "BT" for each in operations):
+        return background
+    # Where letters were the clipping path of something else, that now fills the page, so all of it is covered.
+    clips = any(str(each.operator) == "Tr" and each.operands[0] in _CLIPPING_MODES for each in operations)
+    cover = pdf_pages.picture(path, index, None).convert("RGBA") if clips else pdf_pages.type_alone(path, index)
+    return replace(background, parts=background.parts + (_on_top(pdf, cover) if cover else []))
 
 
-def _drop_text(source: Pdf, page: Page) -> bool:
-    """Whether the page may have had any."""
-    operations = pikepdf.parse_content_stream(page)
-    kept = [each for each in operations if str(each.operator) not in _SHOWING_TEXT]
-    page.obj.Contents = source.make_stream(pikepdf.unparse_content_stream(kept))
+def _drop_text(source: Pdf, page: Page) -> list[Operation]:
+    """From the page and its forms. The result is all the operations that they had."""
+    operations = list(pikepdf.parse_content_stream(page))
+    page.obj.Contents = source.make_stream(_without_text(operations))
     page.remove_unreferenced_resources()
-    forms = _forms(page.obj)
-    for form in forms:
+    for form in _forms(page.obj):
         own = pikepdf.parse_content_stream(form)
-        form.write(pikepdf.unparse_content_stream([each for each in own if str(each.operator) not in _SHOWING_TEXT]))
-    return len(kept) < len(operations) or bool(forms)
+        form.write(_without_text(own))
+        operations += own
+    return operations
+
+
+def _without_text(operations: Iterable[Operation]) -> bytes:
+    """`Tr` and `BT` stay, by which a form that several pages share still shows that it had text."""
+    return pikepdf.unparse_content_stream([each for each in operations if str(each.operator) not in _SHOWING_TEXT])
 
 
 def _forms(holder: Object) -> list[Object]:
@@ -80,9 +93,9 @@ def _forms(holder: Object) -> list[Object]:
     return list(found.values())
 
 
-def _type(pdf: Pdf, path: Path, index: int) -> list[tuple[Object, Matrix]]:
-    picture = pdf_pages.type_alone(path, index)
-    if picture is None or (box := picture.getbbox()) is None:
+def _on_top(pdf: Pdf, picture: Image.Image) -> list[tuple[Object, Matrix]]:
+    """The part of a page-sized picture that is not transparent."""
+    if (box := picture.getbbox()) is None:
         return []
     part = picture.crop(box)
     image, mask = (

@@ -83,7 +83,22 @@ def _as_it_is(image: Image.Image, path: Path) -> Encoded | None:
     plain = image.mode in ("1", "L", "P", "RGB") and not (image.has_transparency_data or image.info.get("interlace"))
     if image.format == "PNG" and plain and orientation in (None, 1):
         return _of_png(path.read_bytes())
-    return None
+    return _of_fax(image) if isinstance(image, TiffImageFile) and _is_plain_fax(image) else None
+
+
+def _is_plain_fax(image: TiffImageFile) -> bool:
+    tags = image.tag_v2
+    in_order = tags.get(Tag.FillOrder, 1) == tags.get(Tag.Orientation, 1) == 1
+    return image.info.get("compression") == "group4" and in_order and len(tags.get(Tag.StripOffsets, ())) == 1
+
+
+def _of_fax(image: TiffImageFile) -> Encoded:
+    tags, file = image.tag_v2, image.fp
+    assert file is not None
+    file.seek(tags[Tag.StripOffsets][0])
+    black_is_1 = tags.get(Tag.PhotometricInterpretation) == 1
+    parameters: dict[str, object] = {"K": -1, "Columns": image.width, "Rows": image.height, "BlackIs1": black_is_1}
+    return Encoded(image.size, file.read(tags[Tag.StripByteCounts][0]), Name.CCITTFaxDecode, 1, 1, parameters)
 
 
 def _anew(image: Image.Image) -> Encoded:
@@ -121,11 +136,8 @@ def _png_chunks(content: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _as_fax(image: Image.Image) -> Encoded:
-    """CCITT group 4, as one strip. A fresh image leaves the tags of the original TIFF behind."""
+    """CCITT group 4, as one strip. A copy leaves the tags of the original TIFF behind."""
     file = io.BytesIO()
-    ImageOps.invert(image).save(file, "TIFF", compression="group4", strip_size=2**31)
+    image.copy().save(file, "TIFF", compression="group4", strip_size=2**31)
     file.seek(0)
-    tags = TiffImageFile(file).tag_v2
-    (start,), (length,) = tags[Tag.StripOffsets], tags[Tag.StripByteCounts]
-    parameters: dict[str, object] = {"K": -1, "Columns": image.width, "Rows": image.height}
-    return Encoded(image.size, file.getvalue()[start : start + length], Name.CCITTFaxDecode, 1, 1, parameters)
+    return _of_fax(TiffImageFile(file))
