@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from pathlib import PurePath, PurePosixPath
 from typing import Generic, TypeVar
 
+from unshelve.choices import TextRole
+
 P = TypeVar("P", bound=PurePath)
 
 FAILED_SUFFIX = "failed.txt"
 """In a ZIP file of pages, the note that stands for a page that could not be written."""
 _SCAN_SUFFIXES = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".jpf", ".jpx", ".pbm", ".pdf", ".pgm", ".png"}
 _SCAN_SUFFIXES |= {".pnm", ".ppm", ".tif", ".tiff", ".webp"}
-_TEXT_SUFFIXES = (".gt.txt", ".xml", ".page.xml", ".alto.xml", ".txt")
+_TEXT_SUFFIXES = (".gt.txt", ".xml", ".page.xml", ".alto.xml", ".0001.page.xml", ".0001.alto.xml", ".txt")
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -71,8 +73,10 @@ class TextFiles(Generic[P]):
             if file.name.lower().endswith(suffix)
         }
 
-    def beside(self, scan: P) -> P | None:
-        keys = (_key(scan.parent, scan.stem, suffix) for suffix in _TEXT_SUFFIXES)
+    def beside(self, scan: P, role: TextRole | None = None) -> P | None:
+        """Plain text has no positions, so it cannot be a first pass."""
+        suffixes = (each for each in _TEXT_SUFFIXES if role is not TextRole.FIRST_PASS or each.endswith(".xml"))
+        keys = (_key(scan.parent, scan.stem, suffix) for suffix in suffixes)
         return next((self._files[key] for key in keys if key in self._files), None)
 
 

@@ -69,7 +69,7 @@ def find_transcribed(
     scans = [scan for scan in found.scans if scan.members or not is_text(scan.path)]
     texts = TextFiles(file for folder in {scan.path.parent for scan in scans} for file in folder.iterdir())
     paired = [
-        replace(scan, transcription=None if scan.members else texts.beside(scan.path), text_as=text_as)
+        replace(scan, transcription=None if scan.members else texts.beside(scan.path, text_as), text_as=text_as)
         for scan in scans
     ]
     used = {scan.transcription for scan in paired}

@@ -61,9 +61,9 @@ def test_an_interrupted_command_cancels_its_job(server, project, tmp_path):
     book = write_scan(tmp_path / "long.tif", *numbered_pages(40))
     arguments = ["digitize", book, "--out", tmp_path, "--project", project, "--language", "Latin"]
     with subprocess.Popen([*UNSHELVE, *arguments], env=environment(server.home)) as command:
-        (job,) = until(lambda: [j for j in server.http.get(f"/v1/projects/{project}/jobs").json() if j["pages_done"]])
+        (job,) = until(lambda: [job for job in server.client.jobs(project) if job.pages_done])
         command.send_signal(signal.SIGTERM)
-    assert command.returncode != 0 and server.client.job(job["id"]).status == "cancelled"
+    assert command.returncode != 0 and server.client.job(job.id).status == "cancelled"
 
 
 def imported_by(module):

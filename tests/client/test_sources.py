@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from unshelve.choices import TextRole
 from unshelve.sources import find_scans, find_transcribed
 from unshelve_core.errors import InvalidInput, NotFound
 
@@ -47,3 +48,8 @@ def test_each_image_takes_the_transcription_beside_it(tmp_path):
 def test_a_shells_wildcard_pairs_like_its_folder(tmp_path):
     make(tmp_path, "a.png", "a.gt.txt", "lost.txt")
     assert find_transcribed(sorted(tmp_path.iterdir())) == find_transcribed([tmp_path])
+
+
+def test_a_first_pass_is_the_xml_beside_a_scan_even_one_that_digitize_wrote(tmp_path):
+    found = find_transcribed(make(tmp_path, "a.png", "a.gt.txt", "a.0001.alto.xml"), text_as=TextRole.FIRST_PASS)
+    assert found.scans[0].transcription == tmp_path / "a.0001.alto.xml"

@@ -57,9 +57,9 @@ def _the_mets(name: str, paths: Sequence[PurePosixPath]) -> PurePosixPath | None
 def _by_names(paths: Sequence[PurePosixPath], role: TextRole | None) -> list[Entry]:
     texts, entries = TextFiles(paths), []
     for scan in sorted(filter(is_scan, paths), key=natural_order):
-        text = texts.beside(scan)
+        text = texts.beside(scan, role)
         marked = text is not None and text.name.lower().endswith(".gt.txt")
-        usable = text and (text.suffix.lower() == ".xml" or (role is TextRole.GROUND_TRUTH if role else marked))
+        usable = text and (marked or role or text.suffix.lower() == ".xml")
         entries.append(Entry(scan, text=text if usable else None, is_ground_truth=marked))
     return entries
 

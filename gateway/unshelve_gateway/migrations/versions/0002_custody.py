@@ -42,6 +42,10 @@ def _give_pages_their_scans() -> None:
         scan_id = (SELECT sha256 FROM documents WHERE id = document_id),
         scan_name = (SELECT name FROM documents WHERE id = document_id)"""
     )
+    for side in ("width", "height"):
+        is_sqlite = op.get_bind().dialect.name == "sqlite"
+        value = f"json_extract(layout, '$.{side}')" if is_sqlite else f"(layout::json->>'{side}')::integer"
+        op.execute(f"UPDATE pages SET {side} = {value} WHERE layout IS NOT NULL")
 
 
 def _list_originals() -> None:
