@@ -1,5 +1,8 @@
 import hashlib
 import json
+import os
+import signal
+import threading
 
 import pytest
 from PIL import Image
@@ -7,9 +10,10 @@ from rapidfuzz.distance import Levenshtein
 
 from tests.library import canvas, image_of, jpeg, manifest
 from tests.mock_server import Answer, redirect
-from tests.suite import page_image
+from tests.suite import page_image, program_of, until
 from unshelve.choices import Engine, Match
-from unshelve.schemas.jobs import ImportRequest
+from unshelve.schemas.jobs import ImportRequest, Outcome
+from unshelve.schemas.webhooks import NewWebhook
 from unshelve_core.errors import FetchFailed, RefusedAddress, UnreadableFile
 
 
@@ -177,3 +181,19 @@ def test_what_is_no_manifest_of_images_is_refused_at_once_and_by_name(server, pr
         with pytest.raises(error, match=message):
             imported(url)
     assert list(server.client.documents(project)) == list(server.client.jobs(project)) == []
+
+
+def test_an_import_and_its_webhook_outlast_the_gateways_death(server, project, mock):
+    """The gateway is killed while it waits for the second image."""
+    bodies, released = [image_of(mock, f"the {word} page") for word in ("first", "second")], threading.Event()
+    mock.routes["/1.jpg"] = [Answer(released.wait(60) and b"" for _ in "."), mock.routes["/1.jpg"]]
+    server.client.webhooks.add(project, NewWebhook(url=mock.serve("/hook", b"")))
+    request = ImportRequest(url=manifest(mock, *map(canvas, bodies)), engine=Engine.RECOGNIZER)
+    events = server.client.events(server.client.import_iiif(project, request).id)
+    first = next(event for event in events if isinstance(event, Outcome))
+    os.kill(program_of(server.home, "gateway"), signal.SIGKILL)
+    released.set()
+    assert [event.position for event in events if isinstance(event, Outcome)] == [1]
+    assert texts(server, first.document_id) == ["the first page", "the second page"]
+    until(lambda: "/hook" in mock.paths)
+    assert sorted(mock.paths) == ["/0.jpg", "/1.jpg", "/1.jpg", "/hook", "/manifest.json"]

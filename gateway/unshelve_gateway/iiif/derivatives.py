@@ -15,8 +15,11 @@ from unshelve_gateway.settings import store
 
 _COPY_SIDES = (512, 2048, 8192)
 """Each copy is made when it is first needed, and kept in the store."""
-_decoding = threading.Lock()
-"""A large scan takes hundreds of megabytes while it is decoded, and a viewer asks for many tiles of it at once."""
+_decoding = {side: threading.Lock() for side in _COPY_SIDES}
+"""A large scan takes hundreds of megabytes while it is decoded, and a viewer asks for many tiles of it at once.
+
+Each size has its own turn, so that no thumbnail waits for a large copy.
+"""
 
 
 def render(canvas: Canvas, part: Region, size: Size) -> bytes:
@@ -39,7 +42,7 @@ def render(canvas: Canvas, part: Region, size: Size) -> bytes:
 def _copy_for(canvas: Canvas, longest: int) -> Image.Image:
     page = canvas.page
     side = next((side for side in _COPY_SIDES if side >= min(longest, max(page.width, page.height))), _COPY_SIDES[-1])
-    with _decoding:
+    with _decoding[side]:
         return _copy(page.scan_id, page.index, side)
 
 
