@@ -29,9 +29,12 @@ def trained(server, tmp_path_factory):
     folder, project = tmp_path_factory.mktemp("pairs"), uuid.uuid4().hex
     (folder / "raw.txt").write_text(misread(lines(range(200, 210))), encoding="utf-8")
     (folder / "words.tsv").write_text("ɓimu\tbody\n", encoding="utf-8")
+    (folder / "dictionary.csv").write_text("headword,gloss\nɓaka,stone\n", encoding="utf-8")
+    server.command("lexicon", "import", folder / "dictionary.csv", "--project", project)
     more = "--unlabeled", folder / "raw.txt", "--word-list", folder / "words.tsv", "--minutes", 5
     result = server.command("train-corrector", *write_pairs(folder, 60, 60), *more, "--project", project)
     assert "Kept: corrector" in result.stdout and "self-training round 1" in result.stdout, result.stderr
+    assert "join the counts: 2." in result.stdout + result.stderr
     return project
 
 
@@ -141,7 +144,7 @@ def test_second_sources_must_pair_up_with_the_lines(server, trained):
 def test_too_few_or_unequal_lines_are_refused_at_once(server, project, tmp_path, sources, targets):
     result = server.command("train-corrector", *write_pairs(tmp_path, sources, targets), "--project", project)
     assert result.returncode == 1 and str(targets) in result.stderr
-    assert server.http.get(f"/v1/projects/{project}/jobs").json() == []
+    assert server.http.get(f"/v1/projects/{project}/jobs").json()["items"] == []
 
 
 def test_without_a_corrector_the_error_points_to_training(server, project):

@@ -21,6 +21,8 @@ _FIRST_PASS, _IN_USE, _SUPERVISED = "first pass", "corrector in use", "corrector
 def new_job(project: ProjectRow, material: Material, minutes: float) -> JobRow:
     plan = {"in_use": project.text_corrector}
     job = JobRow(project_id=project.id, kind="train-corrector", plan=plan, seconds_allowed=60 * minutes)
+    if material.word_list:
+        job.note(f"Entries of the word list and the dictionary that join the counts: {len(material.word_list):,}.")
     store().put(job.input_key, material.model_dump_json().encode())
     return job
 

@@ -25,6 +25,6 @@ def unlabeled_lines(upload: Upload | None) -> list[str]:
     return [line for line in map(tidy, lines_of(upload)) if line]
 
 
-def headwords(upload: Upload | None) -> list[str]:
+def listed_words(upload: Upload | None) -> list[str]:
     """Each line of a word list, or the first column of a dictionary: its glosses are another language."""
     return [re.split(r"[\t,;]", line, maxsplit=1)[0] for line in lines_of(upload)]

@@ -13,8 +13,9 @@ from unshelve_core.text import decode, split_lines
 from unshelve_gateway.correction.job import new_job
 from unshelve_gateway.correction.lines import correct_lines, corrector_of
 from unshelve_gateway.correction.markup.files import correct_markup, is_markup
-from unshelve_gateway.correction.material import Material, headwords, lines_of, unlabeled_lines
+from unshelve_gateway.correction.material import Material, lines_of, listed_words, unlabeled_lines
 from unshelve_gateway.dependencies import Db, TheProject
+from unshelve_gateway.dictionary.calls import headwords
 from unshelve_gateway.documents.intake import Upload
 from unshelve_gateway.documents.routes import as_upload
 from unshelve_gateway.jobs.once import DbOnce
@@ -44,6 +45,7 @@ def start_training_a_corrector(
 ) -> Job:
     """Learn an engine's errors from text alone. The corrector serves `correct`, and is never applied to scans.
 
+    The headwords of the project's dictionary join the word counts.
     Too few pairs, or files that do not pair up, are refused at once.
     """
     if second_source and architecture == "edit":
@@ -54,7 +56,7 @@ def start_training_a_corrector(
         source_name=as_upload(source).name,
         pairs=POSTCORRECT.call("POST", "/v1/pairs/prepare", PreparedPairs, request),
         unlabeled=unlabeled_lines(_optional(unlabeled)),
-        word_list=headwords(_optional(word_list)),
+        word_list=listed_words(_optional(word_list)) + headwords(project),
         architecture=architecture or ("attention" if second_source else "edit"),
         share_attention=share_attention,
     )
