@@ -174,6 +174,7 @@ def test_what_is_no_manifest_of_images_is_refused_at_once_and_by_name(server, pr
     for url, error, message in [
         (manifest(mock, sound), UnreadableFile, "“Tales” .* holds audio"),
         (mock.serve("/viewer", b"<html>"), UnreadableFile, "not JSON"),
+        (mock.serve("/latin", '{"label": "é"}'.encode("latin-1")), UnreadableFile, "not UTF-8"),
         (mock.serve("/deep", b"[" * 100_000), UnreadableFile, "not JSON"),
         (mock.serve("/info.json", {"width": 1}), UnreadableFile, "no IIIF"),
         (f"{mock.url}/nothing", FetchFailed, "404"),

@@ -79,7 +79,7 @@ def test_the_manifest_has_the_description_the_images_and_the_text(server, docume
     assert (manifest["label"], metadata["Identifier"]) == ({"none": ["Tales"]}, ["MS 12"])
     assert metadata["Creator"] == ["<span>&lt;img src=x&gt;</span>"]
     assert manifest["requiredStatement"]["value"]["none"] == [RIGHTS]
-    assert server.client.page(document.id, 1).engine in metadata["Text made by"]
+    assert server.client.page(document.id, 1).engine in metadata["Text made by"][0]
     canvas = manifest["items"][0]
     for body, size in ((canvas["items"][0]["items"][0]["body"], SIZE), (canvas["thumbnail"][0], (256, 171))):
         reply = stranger.get(body["id"])

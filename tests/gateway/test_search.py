@@ -11,7 +11,7 @@ from unshelve.choices import Layer, Match
 
 PAGES = [
     "The river runs north, and the boats\ncome home. Rivers are anti-\ncipated by a well-\nknown fact of 1906.",
-    "aṇṇi ẹ́ ọkọ́ ọkọ̀ oko kɑ\nt̕sa tʼsa q!âla g·îl kʷa ma⁵⁵ ſo\nहिन्दी भाषा שָׁלוֹם سلام ภาษาไทยง่าย",
+    "aṇṇi ẹ́ ọkọ́ ọkọ̀ oko bɑ\nt̕sa tʼsa q!âla g·îl kʷa ma⁵⁵ ſo\nहिन्दी भाषा שָׁלוֹם سلام ภาษาไทยง่าย",
     'the modern schoolmaster <b>&amp; ni-ka-soma 1SG\nthe old river and NEAR "AND" ΟΔΟΣ',
 ]
 
@@ -105,7 +105,7 @@ def test_by_default_a_word_finds_itself_alone(find, word):
     assert matches(find(word)) == [unicodedata.normalize("NFC", word)]
 
 
-@pytest.mark.parametrize("query", ["ka", "sa", "t'sa", "kwa", "ma55", "so", "anni", "שלום", "an*i", "rivor", "हन्द"])
+@pytest.mark.parametrize("query", ["ba", "sa", "t'sa", "kwa", "ma55", "so", "anni", "שלום", "an*i", "rivor", "हन्द"])
 def test_by_default_nothing_is_folded(find, query):
     assert find(query) == []
 

@@ -3,15 +3,13 @@
 import html
 import re
 from collections.abc import Iterator
-from importlib.metadata import version
-
-from sqlmodel import col, select
 
 from unshelve.choices import Layer
 from unshelve.schemas.documents import DUBLIN_CORE_ELEMENTS, PageText
 from unshelve_core.text import is_right_to_left
 from unshelve_gateway.documents.layers import page_text
-from unshelve_gateway.documents.tables import MachineLayerRow, PageRow
+from unshelve_gateway.formats.edition import Edition
+from unshelve_gateway.formats.leaf import provenance
 from unshelve_gateway.iiif.image_service import LONGEST_SIDE, fitted, reference
 from unshelve_gateway.iiif.site import Canvas, Site
 from unshelve_gateway.iiif.tables import ManifestRow
@@ -21,7 +19,6 @@ CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 _GRANULARITY = "http://iiif.io/api/extension/text-granularity/context.json"
 _RIGHTS = re.compile(r"https?://(creativecommons\.org/(?:licenses|publicdomain)/\S+|rightsstatements\.org/vocab/\S+)")
 _THUMBNAIL_SIDE = 256
-_SOFTWARE = f"Unshelve {version('unshelve')}"
 
 
 def manifest(site: Site) -> Node:
@@ -65,9 +62,7 @@ def _metadata(site: Site) -> Iterator[Node]:
     if site.document.identifier:
         fields["identifier"] = list(dict.fromkeys([site.document.identifier, *fields.get("identifier", [])]))
     yield from (_statement(name.capitalize(), fields[name]) for name in DUBLIN_CORE_ELEMENTS if name in fields)
-    shown = col(MachineLayerRow.layer).in_(list(Layer)[: list(Layer).index(site.layer) + 1])
-    engines = select(MachineLayerRow.engine).join(PageRow).where(PageRow.document_id == site.document.id, shown)
-    yield _statement("Text made by", [_SOFTWARE, *sorted(site.db.exec(engines.distinct()))])
+    yield _statement("Text made by", [Edition(site.db, site.document, site.layer).provenance])
 
 
 def _direction(site: Site, canvases: list[Canvas]) -> str:
@@ -117,7 +112,7 @@ def text_annotations(site: Site, canvas: Canvas, text: PageText) -> Node:
         "@context": [_GRANULARITY, CONTEXT],
         "id": address,
         "type": "AnnotationPage",
-        "label": {"en": [f"Text made by {', '.join(filter(None, [_SOFTWARE, text.engine]))}"]},
+        "label": {"en": [f"Text made by {provenance(text.engine, Layer.HUMAN in text.layers)}"]},
         "items": [
             text_annotation(f"{address}#line-{number}", read.text, canvas.target(line.box))
             | {"textGranularity": "line"}

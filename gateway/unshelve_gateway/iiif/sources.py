@@ -62,6 +62,8 @@ def fetch_json(url: str) -> tuple[Node, bytes, URL]:
     answer = outgoing().get(url, file, _LIMITS, _ACCEPT)
     try:
         node = json.loads(file.getvalue(), strict=False)
+    except UnicodeDecodeError as error:
+        raise UnreadableFile(f"{url} is not UTF-8 text, as a IIIF manifest must be.") from error
     except (ValueError, RecursionError) as error:
         raise UnreadableFile(f"{url} is not JSON. Give the IIIF manifest's own URL, and not a viewer's.") from error
     return node if isinstance(node, dict) else {}, file.getvalue(), answer.url

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement
@@ -11,19 +12,21 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, delete, func, insert, or_, select
 
 from unshelve.choices import Layer
+from unshelve.schemas.documents import PageText
 from unshelve_core.text import Writing
 from unshelve_gateway.database import open_session
-from unshelve_gateway.documents.layers import Layers, layers_of, on_text_change, overlay
+from unshelve_gateway.documents.layers import Layers, layers_of, on_text_change, overlay, up_to
 from unshelve_gateway.documents.tables import DocumentRow, PageRow
 from unshelve_gateway.projects.tables import ProjectRow
 from unshelve_gateway.search.marks import reindex_page
 from unshelve_gateway.search.postings import postings
-from unshelve_gateway.search.sheets import Sheet, make_sheet, pack
+from unshelve_gateway.search.sheets import make_sheet, pack
 from unshelve_gateway.search.tables import PAGE_BITS, EntryRow, MarkRow, SerialRow
 from unshelve_gateway.search.terms import page_terms
 from unshelve_gateway.search.vocabulary import add_words
 
 _PAGES_A_BATCH = 64
+_MARKS_A_BATCH = 10_000
 _MOST_TO_WAIT_FOR = 256
 _turn = threading.Lock()
 on_text_change(reindex_page)
@@ -40,29 +43,39 @@ class _Entry(NamedTuple):
 def index_marked(*conditions: ColumnElement[bool]) -> bool:
     """Index one batch. Whether it was a full one, so that more may wait."""
     with open_session() as db:
-        marked = select(MarkRow.id, MarkRow.page_id).where(*conditions).order_by(col(MarkRow.id)).limit(_PAGES_A_BATCH)
+        marked = select(MarkRow.page_id).where(*conditions).order_by(col(MarkRow.id)).limit(_PAGES_A_BATCH)
         if db.exec(marked).first() is None:
             return False
         with _turn:
             postings(db.connection()).take_turn()
-            marks = dict(db.exec(marked).all())
+            page_ids = db.exec(marked).all()
             try:
-                _save(db, _entries(db, set(marks.values())))
+                _index(db, set(page_ids))
             except IntegrityError as error:
                 logging.warning("A page was removed while it was being indexed, so its batch waits: %s", error.orig)
                 return False
-            db.exec(delete(MarkRow).where(col(MarkRow.id).in_(marks)))
-            db.commit()
-    return len(marks) == _PAGES_A_BATCH
+    return len(page_ids) == _PAGES_A_BATCH
+
+
+def _index(db: Session, page_ids: set[str]) -> None:
+    """The marks are read before the pages, so one that comes in between stays."""
+    marks = db.exec(select(MarkRow.id).where(col(MarkRow.page_id).in_(page_ids)).limit(_MARKS_A_BATCH)).all()
+    if entries := _entries(db, page_ids):
+        _save(db, entries)
+    db.exec(delete(MarkRow).where(col(MarkRow.id).in_(marks)))
+    db.commit()
 
 
 def catch_up(db: Session, project_id: str, document_id: str | None) -> int:
-    """Index what a search is about to read, unless that is much. The number of pages that are left waiting."""
+    """Index what a search is about to read, and give the number of pages that are left waiting.
+
+    Only a whole project's can be too many. So the public never finds what a correction has taken out.
+    """
     owner = select(DocumentRow.id if document_id else DocumentRow.project_id).join(PageRow)
     # As a join, the database might begin with all of the project's pages, and not with the few marks.
     own = owner.where(PageRow.id == MarkRow.page_id).scalar_subquery() == (document_id or project_id)
     waiting = db.exec(select(func.count(col(MarkRow.page_id).distinct())).where(own)).one()
-    if not 0 < waiting <= _MOST_TO_WAIT_FOR:
+    if not waiting or (waiting > _MOST_TO_WAIT_FOR and document_id is None):
         return waiting
     latest = col(MarkRow.id) <= (db.exec(select(func.max(MarkRow.id))).one() or 0)
     while index_marked(own, latest):
@@ -79,13 +92,10 @@ def _entries(db: Session, page_ids: set[str]) -> list[_Entry]:
 
 
 def _entry(page: PageRow, project_id: str, layers: Layers, writing: Writing) -> _Entry:
-    standardized = layers.pop(Layer.STANDARDIZED)
-    shown = overlay(page.number, page.layout, layers, None)
-    current, superseded = make_sheet(shown, writing, standardized), dict[Layer, Sheet]()
-    while layers.popitem() and layers:
-        above, shown = shown, overlay(page.number, page.layout, layers, None)
-        if shown.text != above.text:
-            superseded[next(reversed(layers))] = make_sheet(shown, writing)
+    views = {top: _view(page, layers, top) for top in (Layer.FIRST_PASS, Layer.CORRECTED, Layer.HUMAN)}
+    current = make_sheet(views[Layer.HUMAN], writing, layers[Layer.STANDARDIZED])
+    differing = (layer for layer, above in pairwise(views) if views[layer].text != views[above].text)
+    superseded = {layer: make_sheet(views[layer], writing) for layer in differing}
     packed = {"current": pack(current), "superseded": pack(superseded) if superseded else None}
     all_tokens = filter(None, [current.standard, *(sheet.tokens for sheet in (current, *superseded.values()))])
     words = {
@@ -94,9 +104,11 @@ def _entry(page: PageRow, project_id: str, layers: Layers, writing: Writing) -> 
     return _Entry(page, project_id, packed, page_terms(project_id, current, superseded.values()), words)
 
 
+def _view(page: PageRow, layers: Layers, top: Layer) -> PageText:
+    return overlay(page.number, page.layout, {layer: layers[layer] for layer in up_to(top)}, None)
+
+
 def _save(db: Session, entries: Sequence[_Entry]) -> None:
-    if not entries:
-        return
     serials = _serials(db, {entry.page.document_id: entry.project_id for entry in entries})
     by_id = {serials[entry.page.document_id] << PAGE_BITS | entry.page.number: entry for entry in entries}
     # An entry that is in the way belongs to a page that has moved, and is marked itself.
