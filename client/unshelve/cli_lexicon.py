@@ -22,6 +22,8 @@ TextFile = Annotated[Path, Argument(metavar="FILE", help="UTF-8 text, or - for s
 GlossLanguage = Annotated[str | None, Option(metavar="TAG", help="The language of the glosses, such as en.")]
 TwoColumns = Annotated[str | None, Option(metavar="OLD,NEW", help="Two columns, by name or number; else 1,2.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, an object a line.")]
+_WITH_AFFIXES = {"ignore_unknown_options": True}
+"""`-ka` is a word."""
 _FORMATS = "csv, tsv, xlsx, lift, toolbox, tei, cldf, hunspell, words or jsonl"
 
 
@@ -30,6 +32,7 @@ def import_file(
     file: Annotated[Path, Argument(metavar="FILE", help="A dictionary, or the folder or ZIP of one.")],
     project: NewProject,
     columns: Annotated[str | None, Option(metavar="LIST", help="Of a table, such as gloss,headword.")] = None,
+    header: Annotated[bool | None, Option("--header/--no-header", help="Where a table's names do not tell.")] = None,
     format: Annotated[
         str | None, Option(metavar="F", help=f"Where the file does not tell: panlex, {_FORMATS}.")
     ] = None,
@@ -44,6 +47,7 @@ def import_file(
         file,
         project,
         columns=columns,
+        header=header,
         format=format,
         language=language,
         gloss_language=gloss_language,
@@ -51,7 +55,7 @@ def import_file(
     )
 
 
-@lexicon.command()
+@lexicon.command(context_settings=_WITH_AFFIXES)
 def lookup(
     words: Annotated[list[str], Argument(metavar="WORD...", help="Or - for a word on each line of standard input.")],
     project: NewProject,
@@ -75,7 +79,7 @@ def list_entries(project: Project, as_json: AsJson = False) -> None:
     list_entries(project, as_json)
 
 
-@lexicon.command()
+@lexicon.command(context_settings=_WITH_AFFIXES)
 def add(
     headword: str,
     project: NewProject,

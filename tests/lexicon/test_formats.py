@@ -66,7 +66,7 @@ def test_xml_reads_no_other_file(dictionary, tmp_path):
 
 
 def test_toolbox_gives_senses_with_their_parts_of_speech_and_subentries(dictionary):
-    dictionary.take("words.txt", TOOLBOX)
+    dictionary.take("words.dic", TOOLBOX)
     assert dictionary.pairs() == [("aa", "nettle", "weed", "posen", "sting"), ("aa ne tes", "jellyfish")]
     first, _, third = dictionary.entries()[0]["senses"]
     assert first["definitions"] == {"en": "a plant which stings"}

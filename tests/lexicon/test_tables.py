@@ -39,6 +39,12 @@ def test_wrong_columns_are_refused(dictionary, columns):
         dictionary.take("a.csv", "a,b\n", columns=columns)
 
 
+def test_the_user_says_whether_there_is_a_header(dictionary):
+    dictionary.take("a.csv", "Daakaka,Bislama\naa,nanggalat\n", header=True)
+    dictionary.take("b.csv", "lemma,meaning\n", header=False)
+    assert dictionary.pairs() == [("aa", "nanggalat"), ("lemma", "meaning")]
+
+
 def test_a_header_of_two_gloss_languages_is_not_guessed_at(dictionary):
     with pytest.raises(InvalidInput, match="--columns"):
         dictionary.take("a.csv", "English,French\ndog,chien\n")

@@ -17,6 +17,8 @@ from unshelve_core.messages.entries import UNDETERMINED, Entry, Sense
 
 def look_up(words: list[str], project: str, as_json: bool, **settings: Any) -> None:
     """`settings` are the fields of `LookUpSettings`."""
+    if unknown := [word for word in words if word.startswith("--")]:
+        raise InvalidInput(f"There is no option {unknown[0]}. See `unshelve lexicon lookup --help`.")
     words = [line for line in split_lines(read_text(Path("-"))) if line.strip()] if words == ["-"] else words
     size = MOST_MATCHES_WITH_EXAMPLES // settings["limit"]
     LookUpBatch(words=[], **settings)  # A mistake is told before the suite starts.

@@ -21,7 +21,8 @@ _BY_SUFFIX = {".sfm": "toolbox", ".db": "toolbox", ".txt": "words", ".xml": "tei
 
 def import_file(file: Path, project: str, **options: Any) -> None:
     """`options` are the fields of `ImportOptions`."""
-    ImportOptions(**options), file.stat()  # A mistake is told before the suite starts.
+    ImportOptions(**options)  # A mistake is told before the suite starts.
+    file.stat()
     with connect("lexicon") as client, progress_bar("Importing"):
         client.open_project(project)
         report = client.lexicon.import_file(project, file, **options)

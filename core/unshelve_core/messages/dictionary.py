@@ -44,6 +44,7 @@ class ImportOptions(Strict):
     columns: str | None = Field(
         default=None, max_length=2000, description="What a table's columns hold.", examples=["gloss:en,headword"]
     )
+    header: bool | None = Field(default=None, description="Whether a table has one. Unset, familiar names tell.")
     language: LanguageTag | None = Field(default=None, description="PanLex: the headwords', as `wol` or `wol-000`.")
     gloss_language: LanguageTag | None = Field(default=None, description="Of the glosses that name none.")
     encoding: str | None = Field(default=None, max_length=40, description="Of a text file that is not UTF-8.")
@@ -138,7 +139,7 @@ class Match(Frozen):
     entry: Entry
     form: str = Field(description="The headword or variant that matched.")
     cost: float = Field(default=0, description="`fuzzy`: the weighted edit distance. `gloss`: 1 for a part of one.")
-    usage: Usage | None = Field(default=None, description="If it was asked for.")
+    usage: Usage | None = Field(default=None, description="If it was asked for, and the form is no affix.")
 
 
 class Found(Frozen):

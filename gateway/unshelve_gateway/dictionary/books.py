@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from unshelve.choices import Layer
 from unshelve_core.error_rates import confusions
+from unshelve_core.errors import InvalidInput
 from unshelve_core.messages.dictionary import BookLine, Misreading, Usage
 from unshelve_core.text import graphemes, tidy
 from unshelve_gateway.documents.layers import layers_of
@@ -22,8 +23,14 @@ _KEPT_FOR_TIMES_ITS_COST = 200
 _misreadings: dict[str, tuple[float, list[Misreading]]] = {}
 
 
-def usage(db: Session, project: ProjectRow, form: str, examples: int) -> Usage:
-    hits = search(db, project, Search(form.replace("*", " ")), _MOST_COUNTED)
+def usage(db: Session, project: ProjectRow, form: str, examples: int) -> Usage | None:
+    """None for an affix or clitic, which is no word of the text, and for a phrase that is too long to search for."""
+    if form != form.strip("-="):
+        return None
+    try:
+        hits = search(db, project, Search(form.replace("*", " ")), _MOST_COUNTED)
+    except InvalidInput:
+        return None
     lines = {(hit.page_id, hit.line_id): hit for hit in hits.items}
     return Usage(
         frequency=len(hits.items),

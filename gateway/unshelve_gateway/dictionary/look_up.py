@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from sqlmodel import Session
 
 from unshelve.schemas.lexicon import MOST_MATCHES, MOST_MATCHES_WITH_EXAMPLES, LookUpBatch, LookUpQuery, LookUpSettings
@@ -17,14 +17,16 @@ from unshelve_gateway.projects.tables import ProjectRow
 router = APIRouter(prefix="/projects/{project}/lexicon", tags=["lexicon"])
 
 
-@router.get("/lookup")
-def look_up(db: Db, project: TheProject, query: Annotated[LookUpQuery, Query()]) -> Found:
+@router.get("/lookup", response_model=Found)
+def look_up(db: Db, project: TheProject, query: Annotated[LookUpQuery, Query()]) -> Response:
     """The entries of a word. Case, Unicode form and the orthography's equal spellings make no difference.
 
     `blind` also disregards diacritics. `fuzzy` finds the nearest forms, and charges less for a diacritic and for the
     errors that people have corrected in this project's pages. `gloss` goes from a gloss or definition to headwords.
     """
-    return _find(db, project, [query.word], query)[0]
+    (found,) = _find(db, project, [query.word], query)
+    db.close()  # This and the ready reply each spare FastAPI a change of thread.
+    return Response(found.model_dump_json(), media_type="application/json")
 
 
 @router.post("/lookup")

@@ -47,13 +47,19 @@ def import_lexicon(
     files: Annotated[list[UploadFile], File(description="One file; or those of CLDF, Hunspell or PanLex; or a ZIP.")],
     format: Annotated[ImportFormat | None, Form(description="Unset, the files' names and content tell.")] = None,
     columns: Annotated[str | None, Form(max_length=2000, description="Of a table: `gloss:en,headword`.")] = None,
+    header: Annotated[bool | None, Form(description="Whether a table has one. Unset, its names tell.")] = None,
     language: Annotated[LanguageTag | None, Form(description="PanLex: the headwords', as `wol`.")] = None,
     gloss_language: Annotated[LanguageTag | None, Form(description="Of the glosses that name none.")] = None,
     encoding: Annotated[str | None, Form(max_length=40, description="Of a text file that is not UTF-8.")] = None,
 ) -> ImportReport:
     """Add a dictionary's entries. The report names each record that was not taken. A broken file adds nothing."""
     options = ImportOptions(
-        format=format, columns=columns, language=language, gloss_language=gloss_language, encoding=encoding
+        format=format,
+        columns=columns,
+        header=header,
+        language=language,
+        gloss_language=gloss_language,
+        encoding=encoding,
     )
     with stored(files) as kept:
         return call(project, ImportReport, ImportFiles(files=kept, options=options), "import")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
+from pydantic_core import to_json
 
 from unshelve_core.errors import UnreadableFile
 from unshelve_core.messages import StoreId
@@ -42,11 +43,12 @@ def dictionary_routes(store: Store, shelf: Shelf) -> APIRouter:
         with shelf[dictionary_id].tables(orthography) as tables, tables.transaction():
             yield tables
 
-    @router.post("/look-up")
-    def look_up(dictionary_id: StoreId, body: Written[LookUpWords]) -> list[Found]:
+    @router.post("/look-up", response_model=list[Found])
+    def look_up(dictionary_id: StoreId, body: Written[LookUpWords]) -> Response:
         dictionary = shelf[dictionary_id]
         with dictionary.tables(body.orthography) as tables:
-            return list(map(LookUp(dictionary, tables, body.request).find, body.request.words))
+            found = list(map(LookUp(dictionary, tables, body.request).find, body.request.words))
+        return Response(to_json(found), media_type="application/json")  # FastAPI would change threads to write it.
 
     @router.get("")
     def summary(dictionary_id: StoreId) -> DictionarySummary:

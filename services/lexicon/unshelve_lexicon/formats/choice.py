@@ -67,7 +67,7 @@ def _choose(files: list[File], options: ImportOptions) -> tuple[str, Reading]:
     rivals = [file for file in files if file != lead and (name not in _SETS or formats[file] == name)]
     if rivals:
         raise InvalidInput(f"{lead.name} and {rivals[0].name} are no parts of one dictionary. Import one at a time.")
-    if options.columns and name not in _TABLES:
+    if (options.columns or options.header is not None) and name not in _TABLES:
         raise InvalidInput(f"{lead.name} is read as {name}, which has no columns to name.")
     return name, Reading(lead, files, options)
 
@@ -75,11 +75,11 @@ def _choose(files: list[File], options: ImportOptions) -> tuple[str, Reading]:
 def _format_of(file: File, options: ImportOptions) -> str | None:
     if file.base_name == "denotation.csv":
         return "panlex"
-    if file.suffix in _BY_SUFFIX:
+    if file.suffix in _BY_SUFFIX and file.suffix != ".dic":  # Toolbox's users choose that name too.
         return _BY_SUFFIX[file.suffix]
     head = file.head().replace(b"\0", b"")
     if name := next((name for name, sign in _BY_CONTENT.items() if re.search(sign, head)), None):
         return name
-    if file.suffix in (*_UNREAD, ".aff"):
-        return None
-    return "tsv" if options.columns or re.search(rb"\S\t+ *\S", head) else "words"
+    if file.suffix in (*_UNREAD, ".aff", ".dic"):
+        return _BY_SUFFIX.get(file.suffix)
+    return "tsv" if options.columns or options.header or re.search(rb"\S\t+ *\S", head) else "words"

@@ -9,13 +9,14 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZipFile
 
-from unshelve_core.errors import TooLarge
+from unshelve_core.errors import TooLarge, UnreadableFile
 from unshelve_core.messages.dictionary import ImportOptions
 from unshelve_core.messages.entries import UNDETERMINED, Entry, Source
 from unshelve_core.text import decode
 
 _MOST_BYTES = 2**30
 _MOST_FIELDS_NAMED = 30
+_ENCRYPTED = 1
 
 Entries = Callable[[], Iterator[Entry]]
 """What a writer is given: it may go through the dictionary more than once."""
@@ -63,6 +64,8 @@ class File:
 
 def members(archive: ZipFile) -> list[File]:
     """Without the folders, and the shadow files that macOS adds."""
+    if any(each.flag_bits & _ENCRYPTED for each in archive.infolist()):
+        raise UnreadableFile("The ZIP has a password. Unpack it, and import what it holds.")
     files = [File(each.filename, each.file_size, partial(archive.open, each)) for each in archive.infolist()]
     return [file for file in files if not file.name.endswith("/") and not file.base_name.startswith(".")]
 

@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from unshelve_core.errors import UnreadableFile
@@ -66,19 +69,29 @@ def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
     from openpyxl import load_workbook
 
     with file.open() as content:
-        try:
+        with _damage_told(file):
             for member in members(ZipFile(content)):
-                member.open().close()
+                member.open().close()  # It refuses one that unpacks to too much.
             workbook = load_workbook(content, read_only=True, data_only=True)
-        except (BadZipFile, KeyError, OSError, ValueError, SyntaxError) as error:
-            raise UnreadableFile(
-                f"{file.name} is no xlsx workbook, or a damaged one. Save it as xlsx or CSV."
-            ) from error
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs declare them wrongly.
-                rows = enumerate(([_shown(value) for value in row] for row in sheet.iter_rows(values_only=True)), 1)
-                yield sheet.title, ((line, cells) for line, cells in rows if "".join(cells).strip())
+        yield from (
+            (each.title, _sheet_rows(file, each)) for each in workbook.worksheets if each.sheet_state == "visible"
+        )
+
+
+def _sheet_rows(file: File, sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs declare them wrongly.
+    with _damage_told(file):
+        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if "".join(cells := list(map(_shown, values))).strip():
+                yield line, cells
+
+
+@contextmanager
+def _damage_told(file: File) -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, zlib.error, LookupError, OSError, ValueError, TypeError, SyntaxError) as error:
+        raise UnreadableFile(f"{file.name} is no xlsx workbook, or a damaged one. Save it as xlsx or CSV.") from error
 
 
 def _shown(value: object) -> str:

@@ -57,7 +57,7 @@ def _read(reading: Reading, name: str, rows: Iterator[Row]) -> Iterator[Draft]:
     top = list(islice(rows, _ROWS_ABOVE_A_HEADER))
     if not top:
         return
-    place = _header_place(top)
+    place = {None: _header_place(top), True: _first_full_place(top), False: -1}[reading.options.header]
     columns = _columns(reading, name, top, place)
     table = _Table(reading, name, columns, top[place][1] if place >= 0 else None)
     titles = top[: _first_full_place(top)] if place < 0 else []

@@ -16,7 +16,7 @@ from unshelve_lexicon.language.mutation import Mutator, Triggers
 
 _MOST_WORDS_FOR_LETTERS = 100_000
 _LISTED_WEIGHT = 0.5
-_LONG_WORD = 20
+_LONG_WORD, _LENGTH_PRIOR = 20, 20
 
 
 class Model:
@@ -107,8 +107,10 @@ class Model:
     def _base(self, text: Numbers, listed: np.ndarray) -> Shares:
         """Where a new word comes from. The words seen once tell how often it is the dictionary's, and how long."""
         once = np.bincount(text, minlength=len(listed)) == 1
-        lengths = np.bincount(self._lengths[once & listed], minlength=_LONG_WORD + 1) + 1
-        base = listed * (lengths / np.bincount(self._lengths, listed, _LONG_WORD + 1).clip(1))[self._lengths]
+        seen, listed_of_length = (
+            np.bincount(self._lengths, among, _LONG_WORD + 1) for among in (once & listed, listed)
+        )
+        base = listed * (seen / listed_of_length.clip(1) + _LENGTH_PRIOR / max(listed.sum(), 1))[self._lengths]
         if listed.any():
             base *= ((once & listed).sum() + 1) / (once.sum() + 2) / base.sum()
         base[BOUNDARY] = (1 - base.sum()) / (len(text) + 1)

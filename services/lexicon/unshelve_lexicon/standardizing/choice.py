@@ -97,7 +97,7 @@ class Choices:
 
 def _spellings(memory: Memory, words: list[str]) -> Shares:
     """Each word's log probability by its letters, plus two for each, so that a shorter one has no advantage."""
-    return memory.letters.log_probabilities(words) + 2 * np.array([len(word) for word in words])
+    return memory.letters.log_probabilities(words) + 2 * np.array([len(word) for word in words], np.float64)
 
 
 def _candidates(memory: Memory, word: str, guesses: Guesses) -> Iterator[tuple[str, list[float]]]:

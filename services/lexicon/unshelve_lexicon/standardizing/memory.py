@@ -23,7 +23,8 @@ class Bigrams:
     def affinities(self, firsts: Iterable[str], seconds: Iterable[str]) -> Shares:
         """The log of how much likelier each second word is after its first than after any."""
         grams = np.array([[self._symbols.get(word, _UNKNOWN) for word in words] for words in (firsts, seconds)]).T
-        return np.log(self._ngrams.probabilities(grams) / self._ngrams.levels[0].probabilities[grams[:, 1]])
+        alone = self._ngrams.levels[0].probabilities[grams[:, 1]]
+        return np.asarray(np.log(self._ngrams.probabilities(grams) / alone))
 
 
 class Memory:
