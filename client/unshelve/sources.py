@@ -1,9 +1,13 @@
 """Finding the scans in the paths that a user names, and the transcriptions beside them."""
 
+import html
 import os
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from unshelve.choices import TextRole
 from unshelve.file_names import TextFiles, is_litter, is_mets, is_scan, is_text, is_zip, natural_order
@@ -45,7 +49,7 @@ class Found:
 def find_scans(paths: Iterable[Path], bind: bool = False, leaving_out: Path | None = None) -> Found:
     """The scans in `paths`, those of a folder in natural order. A file that is named outright counts as a scan.
 
-    A METS file that is named stands for its folder. With `bind`, every folder of images is one source.
+    A METS file that is named brings the files that it lists. With `bind`, every folder of images is one source.
     `leaving_out` is a subfolder that is not searched.
     """
     scans: dict[Path, Source] = {}
@@ -79,12 +83,21 @@ def find_transcribed(
 def _sources_in(path: Path, bind: bool, leaving_out: Path | None) -> tuple[list[Source], list[Path]]:
     if not path.exists():
         raise NotFound(f"There is no file or folder {path}.")
-    if not path.is_dir():
-        return [
-            _book(path.parent, _walk(path.parent, leaving_out), path.parent)
-            if is_mets(path)
-            else Source(path, path.name)
-        ], []
+    if path.is_dir():
+        return _sources_in_folder(path, bind, leaving_out)
+    return [_book(path.parent, _named_in(path), path.parent) if is_mets(path) else Source(path, path.name)], []
+
+
+def _named_in(mets: Path) -> list[Path]:
+    """The METS file, and the files below its folder that it mentions. It may lie among others that are private."""
+    addresses = re.findall(r"""(?:href|LOCREF)\s*=\s*(["'])(.*?)\1""", mets.read_text("utf-8", errors="replace"))
+    last_parts = [re.split(r"[/\\]", html.unescape(address))[-1] for _, address in addresses]
+    names = {unicodedata.normalize("NFC", form) for name in last_parts for form in (name, unquote(name))}
+    mentioned = (file for file in _walk(mets.parent, None) if unicodedata.normalize("NFC", file.name) in names)
+    return [mets, *(file for file in mentioned if not is_mets(file))]
+
+
+def _sources_in_folder(path: Path, bind: bool, leaving_out: Path | None) -> tuple[list[Source], list[Path]]:
     files = sorted(_walk(path, leaving_out), key=natural_order)
     described = {file.parent for file in files if bind and is_mets(file)}
     books = described | {

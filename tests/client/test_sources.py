@@ -53,3 +53,10 @@ def test_a_shells_wildcard_pairs_like_its_folder(tmp_path):
 def test_a_first_pass_is_the_xml_beside_a_scan_even_one_that_digitize_wrote(tmp_path):
     found = find_transcribed(make(tmp_path, "a.png", "a.gt.txt", "a.0001.alto.xml"), text_as=TextRole.FIRST_PASS)
     assert found.scans[0].transcription == tmp_path / "a.0001.alto.xml"
+
+
+def test_a_mets_file_brings_only_the_files_that_it_lists(tmp_path):
+    make(tmp_path, "img/a b.png", "private/letter.png", "other.mets.xml")
+    (tmp_path / "mets.xml").write_text('<mets><FLocat xlink:href="img/a%20b.png"/></mets>')
+    (book,) = find_scans([tmp_path / "mets.xml"]).scans
+    assert book.members == (tmp_path / "img/a b.png", tmp_path / "mets.xml")
