@@ -14,6 +14,7 @@ _FIGURES = {
     "formats": "formats:round_trips",
     "speed": "speed:look_up",
     "automaton": "speed:automaton",
+    "commands": "commands:small_and_large",
     "rules": "spelling:rules",
     "slovene": "spelling:slovene",
     "icelandic": "spelling:icelandic",

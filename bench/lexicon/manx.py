@@ -12,7 +12,7 @@ from bench.lexicon.typing_errors import mistyped
 from unshelve_core.messages.orthography import Orthography
 from unshelve_core.text import words, writing_of
 
-_SENTENCES_TYPED = 300
+_SENTENCES_TYPED = 100
 _TWO_SLIPS = 0.15
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from unshelve.choices import Layer
 from unshelve.connection import Connection, path
 from unshelve.schemas.jobs import Job
-from unshelve.schemas.lexicon import MOST_LINES_TO_STANDARDIZE, StandardizeRequest
+from unshelve.schemas.lexicon import MOST_LINES_TO_STANDARDIZE, Standardizer, StandardizeRequest
 from unshelve.uploads import printable
 from unshelve_core.messages.language_models import (
     LanguageModel,
@@ -20,7 +20,6 @@ from unshelve_core.messages.language_models import (
     Typed,
     Unit,
 )
-from unshelve_core.messages.standardizing import Standardizer
 
 
 class Spelling:

@@ -1,6 +1,6 @@
 """Look-up, spelling and orthography. Entries and reports are the messages in `unshelve_core.messages`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
@@ -34,6 +34,14 @@ class ExtractRequest(ExtractOptions):
 
 class Removed(Reply):
     removed: int
+
+
+class Standardizer(Reply):
+    """What turns a project's old spelling into the standard one."""
+
+    id: str
+    kind: Literal["rules", "learned"]
+    size: int = Field(description="The number of rules, or of remembered words.")
 
 
 class StandardizeRequest(Request):

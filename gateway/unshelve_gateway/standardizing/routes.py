@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, UploadFile
 
 from unshelve.connection import path
+from unshelve.schemas import lexicon
 from unshelve.schemas.jobs import Job, Minutes
-from unshelve.schemas.lexicon import StandardizeRequest
 from unshelve_core.errors import Conflict, InvalidInput
 from unshelve_core.messages.standardizing import CompiledRules, Examples, Pairs, PairTable, ReadPairs, Standardizer
 from unshelve_gateway.dependencies import Db, TheProject
@@ -14,6 +14,7 @@ from unshelve_gateway.dictionary.calls import headwords, stored
 from unshelve_gateway.jobs.once import DbOnce
 from unshelve_gateway.jobs.queues import submit
 from unshelve_gateway.jobs.tables import JobRow
+from unshelve_gateway.projects.tables import ProjectRow
 from unshelve_gateway.services import LEXICON
 from unshelve_gateway.settings import store
 from unshelve_gateway.standardizing import jobs  # noqa: F401  It registers the workflows.
@@ -43,7 +44,7 @@ def start_standardizing(
         address = path("standardizers", job.id, "rules")
         compiled = LEXICON.call("PUT", address, CompiledRules, Pairs(pairs=table.pairs))
         project.standardizer, job.notes = compiled.standardizer, table.notes + compiled.notes
-    get_standardizer(project)
+    _standardizer_of(project)
     return submit(db, job)
 
 
@@ -69,12 +70,8 @@ def start_training_a_standardizer(
 
 
 @router.get("/standardizer")
-def get_standardizer(project: TheProject) -> Standardizer:
-    if project.standardizer is None:
-        raise Conflict(
-            f"The project {project.name} has no standardizer. Give it one with `unshelve spelling rules` or `learn`."
-        )
-    return project.standardizer
+def get_standardizer(project: TheProject) -> lexicon.Standardizer:
+    return lexicon.Standardizer.model_validate(_standardizer_of(project))
 
 
 @router.delete("/standardizer", status_code=204)
@@ -86,9 +83,17 @@ def remove_standardizer(db: Db, project: TheProject) -> None:
 
 
 @router.post("/standardize")
-def standardize_lines(project: TheProject, request: StandardizeRequest) -> list[str]:
+def standardize_lines(project: TheProject, request: lexicon.StandardizeRequest) -> list[str]:
     """One line for each line. They are read as one running text."""
-    return standard_text(get_standardizer(project), request.lines)
+    return standard_text(_standardizer_of(project), request.lines)
+
+
+def _standardizer_of(project: ProjectRow) -> Standardizer:
+    if project.standardizer is None:
+        raise Conflict(
+            f"The project {project.name} has no standardizer. Give it one with `unshelve spelling rules` or `learn`."
+        )
+    return project.standardizer
 
 
 def _read(file: UploadFile, columns: str | None) -> PairTable:
