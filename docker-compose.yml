@@ -19,6 +19,9 @@ services:
     ports: ["${UNSHELVE_LISTEN:-127.0.0.1:8000}:8000"]
     environment:
       <<: *environment
+      UNSHELVE_PUBLIC_URL: ${UNSHELVE_PUBLIC_URL:-}
+      UNSHELVE_OUTGOING_HOSTS: ${UNSHELVE_OUTGOING_HOSTS:-}
+      UNSHELVE_OUTGOING_PUBLIC: ${UNSHELVE_OUTGOING_PUBLIC:-}
       UNSHELVE_OCR_URL: http://ocr:8000
       UNSHELVE_POSTCORRECT_URL: http://postcorrect:8000
       UNSHELVE_LEXICON_URL: http://lexicon:8000

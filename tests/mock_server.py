@@ -61,7 +61,7 @@ class MockServer(ThreadingHTTPServer):
         self.otherwise = lambda path: Answer(status=404)
 
     def answer(self, path):
-        given = self.routes.get(path) or self.otherwise(path)
+        given = self.routes[path] if path in self.routes else self.otherwise(path)
         if isinstance(given, list):
             given = given.pop(0) if len(given) > 1 else given[0]
         return given if isinstance(given, Answer) else Answer(given)

@@ -56,11 +56,17 @@ class _Gin:
     def matching(self, clauses: Sequence[Clause], ids: range, count: int) -> Sequence[int]:
         # The planner cannot know how rare a term is, and would check page after page in the hope of early hits.
         self._connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
-        query = """SELECT id FROM search_terms WHERE terms @@ CAST(:wanted AS tsquery)
+        query = """SELECT id FROM search_terms WHERE terms @@ ANY(CAST(:wanted AS tsquery[]))
             AND id + 0 >= :first AND id + 0 < :after ORDER BY id + 0 LIMIT :count"""
-        wanted = _expression(clauses, "'{}'", "'{}':*", " | ", " & ")
+        wanted = [_expression(each, "'{}'", "'{}':*", " | ", " & ") for each in _alternatives(clauses)]
         values = {"wanted": wanted, "first": ids.start, "after": ids.stop, "count": count}
         return self._connection.execute(text(query), values).scalars().all()
+
+
+def _alternatives(clauses: Sequence[Clause]) -> list[Sequence[Clause]]:
+    """GIN looks at every term of a query for each page, so one word's many spellings are asked for one by one."""
+    *others, largest = sorted(clauses, key=len)
+    return [[{term}, *others] for term in largest] if sum(map(len, others)) == 1 else [clauses]
 
 
 def _within_limit(terms: Iterable[str]) -> str:
