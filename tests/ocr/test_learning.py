@@ -4,12 +4,14 @@ import cv2
 import pytest
 
 from unshelve_core.errors import TooFewLines
-from unshelve_core.messages.ocr import AlignRun, RecognizerRun, Scan, ScanPage, TranscribedPage
+from unshelve_core.messages.ocr import AlignRun, Reader, RecognizerRun, Scan, ScanPage, TranscribedPage
 from unshelve_core.models import load_card, model_key
 from unshelve_core.runs.state import Run
 from unshelve_core.settings import Settings
 from unshelve_core.store import new_id
+from unshelve_ocr.align.page import AlignedPage
 from unshelve_ocr.align.run import align_pages
+from unshelve_ocr.pages import PageReader
 from unshelve_ocr.train.run import train_recognizer
 from unshelve_synth.sample_book import print_page, typeface_for
 
@@ -55,3 +57,15 @@ def test_a_transcription_of_another_page_is_refused(start):
     page = TranscribedPage(page=scan_of(run, "page.png", LINES), lines=["something else entirely"] * 12)
     with pytest.raises(TooFewLines, match=r"Only 0 .* page\.png"):
         align_pages(AlignRun(pages=[page], seconds=1), run)
+
+
+@pytest.mark.parametrize("slip", [0, 1])
+def test_texts_that_have_slipped_onto_other_given_lines_go_back_to_their_own(start, slip):
+    lines = ["the river runs north", "boats come home again", "children wait ashore", "nobody sleeps at night"]
+    run = start()
+    reader, page = PageReader(run.store, 1), scan_of(run, "page.png", lines)
+    given = page.model_copy(update={"layout": reader.read(page, Reader(engine="recognizer")).layout})
+    aligned = AlignedPage.cut(TranscribedPage(page=given, lines=lines[slip:] + lines[:slip]), reader)
+    aligned.read(reader.engines.base)
+    assert [sample.text for sample in aligned.samples()] == lines
+    assert aligned.settled == (not slip)

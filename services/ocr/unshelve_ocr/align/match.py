@@ -36,7 +36,7 @@ class Transcription:
         A reading takes a whole line where it can, in any order. It takes a passage instead where that fits much
         better, as it does when the transcription breaks its lines elsewhere.
         """
-        likeness = process.cdist(readings, [line.text for line in self.lines], scorer=Levenshtein.normalized_similarity)
+        likeness = self._likeness(readings)
         offers = []
         for index, reading in enumerate(readings):
             offers += [(score, index, line) for score, line in zip(likeness[index], self.lines, strict=True)]
@@ -55,6 +55,12 @@ class Transcription:
                 taken[offer.start : offer.end] = True
         return matches
 
+    def is_out_of_step(self, readings: Sequence[str]) -> bool:
+        """Given a reading for each line: whether two of them are unlike their own line, and clearly like another."""
+        likeness = self._likeness(readings)
+        telling = np.array([len(reading) >= 8 for reading in readings])
+        return bool((telling & (likeness.diagonal() < 0.5) & (likeness.max(axis=1) > 0.8)).sum() >= 2)
+
     def guess(self, widths: Sequence[int], matches: dict[int, Match]) -> dict[int, Match]:
         """`matches`, with the other lines paired by their order and length alone, for a script not yet learned."""
         lengths = np.array([len(line.text) for line in self.lines])
@@ -71,6 +77,9 @@ class Transcription:
             text[match.start : match.end] = "\n" * (match.end - match.start)
         pieces = (piece for line in self.lines for piece in "".join(text[line.start : line.end]).split("\n"))
         return [piece.strip() for piece in pieces if piece.strip()]
+
+    def _likeness(self, readings: Sequence[str]) -> np.ndarray:
+        return process.cdist(readings, [line.text for line in self.lines], scorer=Levenshtein.normalized_similarity)
 
     def _halves(self, index: int, first: str, second: str) -> list[tuple[float, int, Match]]:
         """Offers for two neighbours that were typed as one line, such as a running head and its page number."""

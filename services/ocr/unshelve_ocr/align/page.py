@@ -34,9 +34,12 @@ class AlignedPage:
         return cls(file, strips, transcription, settled, dict(enumerate(transcription.lines)) if settled else {})
 
     def read(self, engine: Engine) -> None:
-        if not self.settled and self.strips and self.transcription.lines:
-            self.readings = [reading.text for reading in engine.read(self.strips)]
-            self.matches = self.transcription.match(self.readings)
+        """Even the user's pairing gives way where texts stand on each other's lines: a model would learn to invent."""
+        if len(self.strips) >= (2 if self.settled else 1) and self.transcription.lines:
+            readings = [reading.text for reading in engine.read(self.strips)]
+            self.settled = self.settled and not self.transcription.is_out_of_step(readings)
+            if not self.settled:
+                self.readings, self.matches = readings, self.transcription.match(readings)
 
     def samples(self, guessing: bool = False) -> list[Sample]:
         matches = self.matches
