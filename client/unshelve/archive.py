@@ -10,7 +10,7 @@ from unshelve.connection import Connection, path
 from unshelve.schemas.custody import Original, Page, PageLabels, PageOrder, Verification
 from unshelve.schemas.documents import Description, Document, PageText
 from unshelve.sources import Source
-from unshelve.uploads import form_files, parts_of, upload
+from unshelve.uploads import form_files, parts_of, recall, upload
 
 
 class Archive:
@@ -20,6 +20,10 @@ class Archive:
     def add(self, project: str, sources: Sequence[Source]) -> Iterator[Document]:
         """One document for each source. One that was sent before is not sent again, and gives its earlier document."""
         return (document for batch in upload(self._connection, project, sources, reuse=True) for document in batch)
+
+    def recall(self, project: str, source: Source) -> Document | None:
+        """The document that came of the same files under the same name."""
+        return recall(self._connection, project, [source])[0]
 
     def describe(self, document_id: str, description: Description) -> Document:
         """Replace the identifier and all the Dublin Core fields."""

@@ -11,6 +11,7 @@ from unshelve.records import FORMULA
 from unshelve.schemas.documents import DUBLIN_CORE_ELEMENTS, Document
 from unshelve_core.messages.entries import Entry
 
+RECORDS = "records.csv"
 WORDS = "words.csv"
 
 
@@ -22,6 +23,8 @@ class Exported:
     files: list[str] = field(default_factory=list)
     """Below `folder`."""
     failures: list[str] = field(default_factory=list)
+    left_over: list[Path] = field(default_factory=list)
+    """Files of an earlier export, from when the document had more pages."""
     engine: str = ""
 
 
@@ -112,7 +115,7 @@ _MUKURTU_ITEMS: dict[str, Column] = {
     "Transcription": _text,
 }
 DELIVERIES: dict[Catalogue | None, Delivery] = {
-    None: Delivery("txt", {"records.csv": _ANY}),
+    None: Delivery("txt", {RECORDS: _ANY}),
     Catalogue.OMEKA: Delivery("jpg,alto", {"items.csv": _OMEKA}, "{name}"),
     Catalogue.ISLANDORA: Delivery("jpg,hocr,page-txt", {"metadata.csv": _ISLANDORA}, "{name}/page"),
     Catalogue.MUKURTU: Delivery(

@@ -76,18 +76,22 @@ def _kind(source: Source) -> object:
     return bool(source.members), bool(source.transcription), source.text_as
 
 
-def _checksum(file: Path) -> str:
+def checksum(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def _send_new(connection: Connection, project: str, batch: list[Source]) -> list[Document]:
+def recall(connection: Connection, project: str, batch: Sequence[Source]) -> list[Document | None]:
     asked = [
-        UploadedAs(name=printable(each.name), checksums=list(map(_checksum, each.files)), text_as=each.text_as)
+        UploadedAs(name=printable(each.name), checksums=list(map(checksum, each.files)), text_as=each.text_as)
         for each in batch
     ]
     address, body = path("projects", project, "documents", "recall"), [each.model_dump() for each in asked]
-    known = connection.call("POST", address, list[Document | None], json=body)
+    return connection.call("POST", address, list[Document | None], json=body)
+
+
+def _send_new(connection: Connection, project: str, batch: list[Source]) -> list[Document]:
+    known = recall(connection, project, batch)
     new = [source for source, document in zip(batch, known, strict=True) if document is None]
     sent = iter(_send(connection, project, new) if new else ())
     return [document or next(sent) for document in known]
@@ -104,7 +108,7 @@ def _send(connection: Connection, project: str, batch: list[Source]) -> list[Doc
 def _send_folder(connection: Connection, project: str, source: Source) -> Document:
     """An upload that broke off goes on from the files that did not arrive."""
     named = {
-        file: NamedFile(name=printable(file.relative_to(source.path).as_posix()), sha256=_checksum(file))
+        file: NamedFile(name=printable(file.relative_to(source.path).as_posix()), sha256=checksum(file))
         for file in source.members
     }
     address, checksums = path("projects", project, "originals"), [file.sha256 for file in named.values()]

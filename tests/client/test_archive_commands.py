@@ -12,7 +12,7 @@ from unshelve.cli import app
 from unshelve.page_labels import counted_from
 from unshelve.records import read_records
 from unshelve.schemas.documents import Description
-from unshelve_core.errors import InvalidInput, UnreadableFile
+from unshelve_core.errors import Conflict, InvalidInput, UnreadableFile
 from unshelve_core.messages.entries import Entry, Sense
 
 
@@ -67,6 +67,56 @@ def test_digitize_again_keeps_the_document_and_its_corrections(unshelve, scan, t
 def test_a_pdf_is_never_overwritten_by_its_own_export(unshelve, tmp_path):
     with pytest.raises(InvalidInput, match="overwritten"):
         unshelve("digitize", write_scan(tmp_path / "a.pdf", "A page"), "--out", tmp_path, "--format", "pdf")
+
+
+def test_a_folder_that_has_changed_leaves_no_correction_behind(unshelve, tmp_path):
+    write_scan(tmp_path / "book/1.png", "The river")
+    arguments = "digitize", tmp_path / "book", "--bind", "--out", tmp_path / "out", "--language", "Latin"
+    unshelve(*arguments)
+    unshelve("pages", "correct", "book", 1, unshelve("pages", "show", "book", 1)[0][0], "The ɾiver")
+    (tmp_path / "book/notes.txt").write_text("Page 2 is missing.")
+    missed = write_scan(tmp_path / "book/2.png", "The boats")
+    with pytest.raises(Conflict, match=r"without .*2\.png.*pages insert"):
+        unshelve(*arguments)
+    unshelve("pages", "insert", "book", missed, "--language", "Latin")
+    unshelve(*arguments)
+    assert (tmp_path / "out/book.txt").read_text().split() == ["The", "ɾiver", "The", "boats"]
+    assert len(unshelve("documents", "list")) == 1
+
+
+def test_records_that_do_not_fit_are_refused_before_anything_is_sent(unshelve, tmp_path):
+    records = tmp_path / "records.csv"
+    arguments = "documents", "add", tmp_path / "in", "--records", records
+    records.write_text("file,identifier\na,A-1\n")
+    write_scan(tmp_path / "in/a.png", "A page")
+    assert unshelve(*arguments) == unshelve(*arguments)
+    write_scan(tmp_path / "in/a.png", "A better scan")
+    with pytest.raises(Conflict, match="cannot have the identifier A-1"):
+        unshelve(*arguments)
+    records.write_text("file,title\nb,Tales\n")
+    write_scan(tmp_path / "in/1/b.png", "One"), write_scan(tmp_path / "in/2/b.png", "Two")
+    with pytest.raises(InvalidInput, match="fits both"):
+        unshelve(*arguments)
+    assert len(unshelve("documents", "list")) == 1
+
+
+def test_an_export_overwrites_neither_a_scan_nor_the_archives_own_records(unshelve, tmp_path):
+    scan = write_scan(tmp_path / "in/a.pdf", "A page")
+    unshelve("documents", "add", scan)
+    with pytest.raises(InvalidInput, match=r"a\.pdf is an original"):
+        unshelve("export", "--out", scan.parent, "--format", "pdf")
+    (tmp_path / "records.csv").write_text("file,title,shelf\na,Tales,3\n")
+    with pytest.raises(InvalidInput, match="no export wrote it"):
+        unshelve("export", "--out", tmp_path)
+
+
+def test_an_export_names_the_files_of_a_page_that_has_been_removed(server, project, unshelve, tmp_path):
+    book = add_read_document(server, project, "open", "restricted").id
+    for _ in range(2):
+        unshelve("export", "--out", tmp_path, "--format", "alto")
+    unshelve("pages", "remove", book, 2)
+    with pytest.raises(Conflict, match=r"0002\.alto\.xml is left from an earlier export"):
+        unshelve("export", "--out", tmp_path, "--format", "alto")
 
 
 def test_folders_become_described_documents_whose_originals_come_back(unshelve, tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from unshelve.client import Client
+from unshelve.commands.earlier import find_earlier
 from unshelve.commands.progress import progress_bar, say, say_passed_over
 from unshelve.file_names import stem_of
 from unshelve.records import read_records
@@ -24,6 +25,7 @@ def match_records(file: Path | None, sources: Sequence[Source]) -> Descriptions:
     descriptions = {source: records.by_file[name] for source, name in rows.items()}
     if not rows:
         raise InvalidInput(f"No row of {file} names one of the files, such as {sources[0].name}.")
+    _check_rows(file, rows)
     _check_identifiers(file, descriptions)
     if records.unknown_columns:
         say(f"Passed over, as they are no Dublin Core elements: the columns {', '.join(records.unknown_columns)}")
@@ -39,6 +41,13 @@ def _row_of(source: Source, rows: Mapping[str, Description]) -> str | None:
     return next((form for form in forms if form in rows), None)
 
 
+def _check_rows(file: Path, rows: Mapping[Source, str]) -> None:
+    named: dict[str, Source] = {}
+    for source, row in rows.items():
+        if (first := named.setdefault(row, source)) is not source:
+            raise InvalidInput(f"The row {row} of {file} fits both {first.name} and {source.name}. Write it in full.")
+
+
 def _check_identifiers(file: Path, descriptions: Descriptions) -> None:
     holders: dict[str, Source] = {}
     for source, description in descriptions.items():
@@ -47,9 +56,13 @@ def _check_identifiers(file: Path, descriptions: Descriptions) -> None:
 
 
 def add(client: Client, project: str, sources: Sequence[Source], descriptions: Descriptions) -> list[Document]:
+    identifiers = {source: given.identifier for source, given in descriptions.items()}
+    earlier = [find_earlier(client, project, source, identifiers.get(source)) for source in sources]
+    sent = client.archive.add(project, [source for source, known in zip(sources, earlier, strict=True) if not known])
     documents = []
     with progress_bar("Uploading") as bar:
-        for source, document in zip(sources, client.archive.add(project, sources), strict=True):
+        for source, known in zip(sources, earlier, strict=True):
+            document = known or next(sent)
             given = None if document.problem else descriptions.get(source)
             documents.append(amend(client, document, given) if given else document)
             bar.show("Uploading", len(documents) / len(sources))

@@ -12,8 +12,9 @@ from unshelve.commands.lookup import document_id
 from unshelve.commands.progress import progress_bar, say
 from unshelve.commands.server import connect
 from unshelve.file_names import FAILED_SUFFIX, safe_name, safe_path, stem_of
-from unshelve.load_sheets import DELIVERIES, WORDS, Exported, write_words
+from unshelve.load_sheets import DELIVERIES, RECORDS, WORDS, Exported, write_words
 from unshelve.schemas.documents import Document
+from unshelve.uploads import checksum
 from unshelve_core.errors import Conflict, InvalidInput, UnreadableFile
 
 Format = DocumentFormat | PageFormat
@@ -32,9 +33,14 @@ def export(
 ) -> None:
     delivery = DELIVERIES[catalogue]
     wanted = parse_formats(",".join(filter(None, [catalogue and delivery.formats, formats])) or delivery.formats)
+    if catalogue is None:
+        _check_sheet(out / RECORDS)
     with connect() as client:
         documents = _documents(client, project, named)
-        exported = list(_export_each(client, documents, _stems(documents, delivery.name), wanted, out, layer))
+        stems = _stems(documents, delivery.name)
+        for document, stem in zip(documents, stems, strict=True):
+            _check_originals(client, document, [out / name for name in _file_names(document, stem, wanted)])
+        exported = list(_export_each(client, documents, stems, wanted, out, layer))
         has_words = catalogue is Catalogue.MUKURTU and write_words(out, client.lexicon.entries(project))
     if exported:
         delivery.write_sheets(out, exported)
@@ -43,8 +49,38 @@ def export(
         say(f"Wrote the dictionary into {out / WORDS}")
     if not (exported or has_words) or (named and len(exported) < len(documents)):
         raise Conflict(f"{len(documents) - len(exported)} of {len(documents)} documents have no text to export.")
+    if left_over := [file for each in exported for file in each.left_over]:
+        raise Conflict(
+            f"{left_over[0]} is left from an earlier export, and is no page of its document now. "
+            "A catalogue could load it, so export into an empty folder."
+        )
     if failures := [failure for each in exported for failure in each.failures]:
         raise UnreadableFile("\n".join([f"{len(failures)} pages could not be written:", *failures]))
+
+
+def _check_sheet(file: Path) -> None:
+    """An archive's own list may well have this name."""
+    if file.is_file() and not file.read_bytes().partition(b"\n")[0].rstrip().endswith(b",exports"):
+        raise InvalidInput(f"{file} would be overwritten, and no export wrote it. Name another --out.")
+
+
+def _file_names(document: Document, stem: str, formats: Sequence[Format]) -> Iterator[str]:
+    for format in formats:
+        if isinstance(format, DocumentFormat):
+            yield format.file_name(stem)
+        else:
+            yield from (format.file_name(stem, number) for number in range(1, document.pages + 1))
+
+
+def _check_originals(client: Client, document: Document, files: Sequence[Path]) -> None:
+    """A page's JPEG may be its original byte for byte, so an earlier export is told from it by its name."""
+    if not (present := [file for file in files if file.is_file()]):
+        return
+    originals = {(safe_name(each.name), each.sha256) for each in client.archive.originals(document.id)}
+    names = {name for name, _ in originals}
+    for file in present:
+        if file.name in names and (file.name, checksum(file)) in originals:
+            raise InvalidInput(f"{file} is an original, and would be overwritten by its export. Name another --out.")
 
 
 def _export_each(
@@ -89,6 +125,8 @@ def _save(client: Client, exported: Exported, format: Format, layer: Layer) -> N
     with tempfile.TemporaryDirectory(dir=out, prefix=".") as folder:
         exported.engine = client.archive.save_export(document, format, Path(folder, "pages.zip"), layer)
         _unpack(Path(folder, "pages.zip"), exported, format)
+    if (extra := out / format.file_name(exported.stem, exported.document.pages + 1)).exists():
+        exported.left_over.append(extra)
 
 
 def _unpack(file: Path, exported: Exported, format: PageFormat) -> None:
