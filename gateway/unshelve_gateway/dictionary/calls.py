@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-import httpx
 from fastapi import UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from unshelve.connection import parse, path
+from unshelve.connection import path
 from unshelve_core.messages.dictionary import ExportEntries, StoredFile, Written, file_key
 from unshelve_core.store import new_id
 from unshelve_core.text import split_lines
@@ -28,12 +27,12 @@ def address(project: ProjectRow, *parts: str | int) -> str:
     return path("dictionaries", project.id, *parts)
 
 
-def send(project: ProjectRow, request: BaseModel, *parts: str | int, method: str = "POST") -> httpx.Response:
-    return LEXICON.send(method, address(project, *parts), _Written(orthography=project.orthography, request=request))
+def written(project: ProjectRow, request: BaseModel) -> BaseModel:
+    return _Written(orthography=project.orthography, request=request)
 
 
 def call(project: ProjectRow, reply: type[T], request: BaseModel, *parts: str | int, method: str = "POST") -> T:
-    return parse(send(project, request, *parts, method=method), reply)
+    return LEXICON.call(method, address(project, *parts), reply, written(project, request))
 
 
 def snapshot(project: ProjectRow, request: ExportEntries) -> StoredFile:
