@@ -18,7 +18,7 @@ def small_and_large(setting: Setting) -> Iterator[str]:
     running = [
         line.split("\t")[-1] for line in (spelling / "slovene-goo300k-bohoric.train.txt").read_text().splitlines()
     ]
-    for entries, words in ((1000, 1000), (100_000, 500_000)):
+    for entries, words in ((1000, 1000), (50_000, 100_000)):
         project, tokens = setting.another_project(str(entries)), (running * 10)[:words]
         text = "\n".join(" ".join(tokens[at : at + _WORDS_A_LINE]) for at in range(0, words, _WORDS_A_LINE))
         files = setting.file("words.tsv", "\n".join(rows[:entries])), setting.file("text.txt", text)

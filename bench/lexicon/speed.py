@@ -55,9 +55,10 @@ def _symspell(words: Sequence[str], wrong: Sequence[str]) -> Iterator[str]:
 def automaton(setting: Setting) -> Iterator[str]:
     request = CompileAutomaton(texts=[], word_list=_words(setting, _AUTOMATON_WORDS))
     with tempfile.TemporaryDirectory() as home:
-        started = time.perf_counter()
+        started, used = time.perf_counter(), time.process_time()
         info = create_automaton(Store(Path(home)), "large", request)
-    yield f"{info.words:,} words to {info.states:,} states in {time.perf_counter() - started:.1f} s"
+    seconds = f"{time.perf_counter() - started:.1f} s ({time.process_time() - used:.1f} s of processor time)"
+    yield f"{info.words:,} words to {info.states:,} states in {seconds}"
 
 
 def _latency(ask: Callable[[str], object], words: Sequence[str]) -> str:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from rapidfuzz.distance import Prefix
+
 from unshelve_core.search.automaton import BOUNDARY, State
 from unshelve_lexicon.openfst import load_pynini
 from unshelve_lexicon.smoothing import Spelling
@@ -19,7 +21,7 @@ def known_word_states(probabilities: Mapping[Spelling, float]) -> list[State]:
     probability of its symbol given the word so far, which is what a model's probability can be interpolated with.
     """
     pynini = load_pynini()
-    acceptor = pynini.determinize(_word_paths(pynini, probabilities), delta=_DELTA).minimize(delta=_DELTA)
+    acceptor = _word_paths(pynini, probabilities).minimize(delta=_DELTA)
     acceptor.rmepsilon().topsort()
     return [
         State({arc.ilabel - 1: (arc.nextstate, _cost(acceptor, arc)) for arc in acceptor.arcs(state)})
@@ -28,17 +30,21 @@ def known_word_states(probabilities: Mapping[Spelling, float]) -> list[State]:
 
 
 def _word_paths(pynini: Any, probabilities: Mapping[Spelling, float]) -> Any:
-    """Figure 2a: a path for each word. A label is its symbol plus 1, since OpenFst reads 0 as ε."""
-    acceptor = pynini.Fst("log64")
-    start, free = acceptor.add_state(), pynini.Weight.one("log64")
-    acceptor.set_start(start)
-    for word, probability in probabilities.items():
-        state = start
-        for symbol in (*word, BOUNDARY):
-            target = acceptor.add_state()
-            acceptor.add_arc(state, pynini.Arc(symbol + 1, symbol + 1, free, target))
-            state = target
-        acceptor.set_final(state, pynini.Weight("log64", -math.log(probability)))
+    """Figure 2a's path for each word, with beginnings shared, which is to say determinized.
+
+    A label is its symbol plus 1, since OpenFst reads 0 as ε.
+    """
+    acceptor, free = pynini.Fst("log64"), pynini.Weight.one("log64")
+    states, last = [acceptor.add_state()], Spelling()
+    acceptor.set_start(states[0])
+    for word in sorted(probabilities):
+        shared = Prefix.similarity(last, word)
+        del states[shared + 1 :]
+        for symbol in (*word[shared:], BOUNDARY):
+            states.append(acceptor.add_state())
+            acceptor.add_arc(states[-2], pynini.Arc(symbol + 1, symbol + 1, free, states[-1]))
+        acceptor.set_final(states[-1], pynini.Weight("log64", -math.log(probabilities[word])))
+        last = word
     return acceptor
 
 
