@@ -67,7 +67,7 @@ def _column(cell: str) -> str:
 
 def _description(cells: Iterable[tuple[str, str]], place: str) -> Description:
     """The first identifier is the archive's own."""
-    fields = defaultdict(list)
+    fields: defaultdict[str, list[str]] = defaultdict(list)
     for column, cell in cells:
         if column in DUBLIN_CORE_ELEMENTS:
             fields[column] += filter(None, map(str.strip, cell.split(_BETWEEN_VALUES)))
