@@ -73,10 +73,10 @@ def test_a_made_up_cursor_is_refused(server, project, cursor):
 
 
 def test_pages_of_a_higher_priority_go_first(server, project, tmp_path):
-    """At equal priority the job that came first would end first."""
+    """At equal priority the job that came first would end first. Tesseract is slow enough for a queue to form."""
     (book,) = server.client.upload(project, [write_scan(tmp_path / "book.tif", *numbered_pages(16))])
     low, high = (
-        server.client.digitize(project, DigitizeRequest(documents=[book.id], priority=priority, **FAST))
+        server.client.digitize(project, DigitizeRequest(documents=[book.id], priority=priority, engine="tesseract"))
         for priority in (Priority.LOW, Priority.HIGH)
     )
     assert server.client.wait(high.id).ended < server.client.wait(low.id).ended
