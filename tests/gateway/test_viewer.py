@@ -73,7 +73,7 @@ def test_the_manifest_opens_in_mirador_and_a_search_highlights_the_right_word(se
         page.get_by_role("tab", name="Search").click()
         page.get_by_role("combobox").fill("salmon")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("and timber home again")).to_be_visible(timeout=30_000)
+        expect(page.get_by_text("and timber home again").last).to_be_visible(timeout=30_000)
         for _ in range(20):
             shot = page.locator(".mirador-osd-container").screenshot()
             red, green, blue = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int).transpose(2, 0, 1)
